@@ -1,0 +1,1 @@
+//! Channel differences to the object and the stage that changed.

@@ -1,0 +1,40 @@
+//! What made a frame. It travels inside the image file, so goldens need no shared manifest.
+
+use serde::{Deserialize, Serialize};
+
+/// The version of the golden format: this record and the channel encodings.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Provenance {
+    pub format: u32,
+    /// Empty when unknown, like `driver` and `shaders`.
+    pub adapter: String,
+    pub driver: String,
+    /// A hash of the built-in shaders.
+    pub shaders: String,
+    /// Pixels in each of 64 luminance bins of the HDR frame, before any post effect.
+    /// A bin is a quarter of a stop, and the first ends at 2^-11.75.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub histogram: Vec<u32>,
+    /// What the ids of an id channel stand for: id 1 is the first name, and 0 is nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<Name>,
+}
+
+/// An object, a material or a texture.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Name {
+    pub name: String,
+    /// The path below an object, such as `wheel/spoke`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<String>,
+    /// Which copy of a repeated object or part.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instance: Option<u32>,
+    /// A hash of a material's settings, some of which no channel shows. It is evidence for a
+    /// diagnosis, and never part of a verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
+}

@@ -1,0 +1,1 @@
+//! The store of goldens: read, update, accept, prune.

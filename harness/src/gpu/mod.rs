@@ -1,0 +1,1 @@
+//! Adapter choice, capabilities and readback.

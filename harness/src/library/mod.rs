@@ -1,0 +1,1 @@
+//! The API for people with a renderer of their own.

@@ -1,0 +1,1 @@
+//! Plans cases, and overlaps rendering with comparing and writing.
