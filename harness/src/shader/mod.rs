@@ -1,14 +1,24 @@
 //! Composes shaders, keys their permutations, reflects them and checks their contracts.
 //! Needs no device.
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
+mod compose;
+mod files;
+mod locate;
+mod memo;
+mod pack;
+mod program;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use wesl::syntax::GlobalDeclaration;
 
-use crate::scene::{Flags, Value, Values};
+pub use program::{Binding, BindingKind, Program};
+
+use crate::scene::{Flags, Values};
+use files::Files;
+use memo::Memo;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
@@ -25,86 +35,58 @@ pub struct Permutation {
     /// `import channels::NAME` gives the `u32` index of NAME in this list.
     pub channels: Vec<String>,
     pub flags: Flags,
-    /// Values for `override` declarations.
+    /// Values for `override` declarations. Those that the program lacks are ignored.
     pub constants: Values,
 }
 
 /// A project's shaders and the built-in ones. Shared between threads.
-pub struct Library {}
+/// Each file is read once, so seeing a later edit takes a new library.
+pub struct Library {
+    files: Files,
+    cache: PathBuf,
+    programs: Memo<String, Program>,
+}
 
 impl Library {
     /// `cache` is a folder for external compilers' output.
-    pub fn new(_project: &Path, _cache: &Path) -> Self {
-        todo!()
+    pub fn new(project: &Path, cache: &Path) -> Self {
+        Self {
+            files: Files::new(project),
+            cache: cache.into(),
+            programs: Memo::default(),
+        }
+    }
+
+    /// This library with `text` in place of a WGSL `file`, named as in [`Program::sources`].
+    pub fn with_edit(&self, file: &Path, text: &str) -> Self {
+        Self {
+            files: self.files.with_edit(file, text),
+            cache: self.cache.clone(),
+            programs: Memo::default(),
+        }
     }
 
     /// A hash of the built-in shaders, with the project's overrides.
     pub fn digest(&self) -> String {
-        todo!()
+        self.files.digest()
     }
 
     /// Equal permutations compile once.
-    pub fn compile(&self, _permutation: &Permutation) -> Result<Arc<Program>> {
-        todo!()
+    pub fn compile(&self, permutation: &Permutation) -> Result<Arc<Program>> {
+        self.programs.get(format!("{permutation:?}"), || {
+            let draft = compose::compose(&self.files, permutation, None)?;
+            Program::new(draft, &permutation.constants)
+        })
     }
 
     /// Whether the module at `origin` declares a function of this name.
-    pub fn declares(&self, _origin: &Origin, _function: &str) -> Result<bool> {
-        todo!()
+    pub fn declares(&self, origin: &Origin, function: &str) -> Result<bool> {
+        let module = self.files.module(&self.files.path_of(origin))?;
+        Ok(module.syntax.global_declarations.iter().any(|declaration| {
+            matches!(declaration.node(), GlobalDeclaration::Function(f) if *f.ident.name() == function)
+        }))
     }
 }
 
-pub struct Program {
-    /// Equal for programs that give the GPU the same code and constants.
-    pub key: blake3::Hash,
-    /// Validated.
-    pub module: naga::Module,
-    /// For wgpu's `PipelineCompilationOptions`.
-    pub constants: BTreeMap<String, f64>,
-    /// Those that an entry point uses, by group and then by binding.
-    pub bindings: Vec<Binding>,
-    /// Its sources and their imports, where they are on disk.
-    pub files: Vec<PathBuf>,
-}
-
-pub struct Binding {
-    /// As its author wrote it.
-    pub name: String,
-    pub group: u32,
-    pub binding: u32,
-    pub stages: Vec<naga::ShaderStage>,
-    pub kind: BindingKind,
-    /// For a binding array: its declared length, or 0 where it has none.
-    pub count: Option<u32>,
-}
-
-pub enum BindingKind {
-    Uniform,
-    Storage {
-        writable: bool,
-    },
-    Texture {
-        dimension: naga::ImageDimension,
-        class: naga::ImageClass,
-    },
-    Sampler {
-        comparison: bool,
-    },
-}
-
-impl Program {
-    /// The bytes of a uniform, with each member (or a bare uniform itself) looked up by name.
-    /// A missing value, or one of the wrong length or type, is an error at the declaration.
-    pub fn pack<'a>(
-        &self,
-        _uniform: &Binding,
-        _lookup: impl Fn(&str) -> Option<&'a Value>,
-    ) -> Result<Vec<u8>> {
-        todo!()
-    }
-
-    /// An error that points at the binding's declaration in its author's file.
-    pub fn error_at(&self, _binding: &Binding, _message: impl Display) -> anyhow::Error {
-        todo!()
-    }
-}
+#[cfg(test)]
+mod tests;
