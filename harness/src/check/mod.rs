@@ -1,17 +1,30 @@
 //! A frame and its golden to a recorded result. Shared by scenes, `compare` and the library.
 
+mod accept;
+mod artifacts;
+mod case;
+mod criteria;
+mod explain;
 mod filter;
 mod project;
 mod result;
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
+pub use accept::{Acceptance, accept};
+pub use artifacts::ARTIFACTS;
 pub use filter::Filter;
 pub use project::*;
 pub use result::*;
 
 use crate::compare::Tolerance;
 use crate::frame::{Channel, Frame};
+use crate::golden::Store;
+
+/// Starts the id of every library test's golden.
+pub const LIBRARY_PREFIX: &str = "tests/";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -41,24 +54,10 @@ pub struct Subject<'a> {
     pub rules: &'a Rules,
 }
 
-impl Checker<'_> {
-    /// Safe to call from many threads. The caller fills in `source`, `axes`, `timings` and `view`.
-    pub fn check(&self, _subject: &Subject) -> CaseResult {
-        todo!()
-    }
-
-    /// Gives causes to the failing `results` of one view, and writes its channel artifacts.
-    /// `channels` holds all of the view's channels, whether or not they are among the `results`.
-    pub fn explain(
-        &self,
-        _results: &mut [CaseResult],
-        _channels: &[Subject],
-    ) -> Result<Vec<ChannelArtifacts>> {
-        todo!()
-    }
-}
-
 /// Goldens that neither one of `ids` nor a library test claims, relative to `golden/`.
-pub fn orphans<'a>(_project: &Project, _ids: impl Iterator<Item = &'a str>) -> Result<Vec<String>> {
-    todo!()
+pub fn orphans<'a>(project: &Project, ids: impl Iterator<Item = &'a str>) -> Result<Vec<String>> {
+    // On a disk that ignores case, a renamed scene goes on using the files of its old spelling.
+    let ids: HashSet<_> = ids.map(str::to_lowercase).collect();
+    let claimed = |id: &str| id.starts_with(LIBRARY_PREFIX) || ids.contains(&id.to_lowercase());
+    Store::of(&project.root).unclaimed(claimed)
 }

@@ -1,12 +1,20 @@
 //! A project's folders and its `framecheck.toml`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use toml::Spanned;
 
+use super::Filter;
 use crate::compare::{Limits, Rect, Tolerance};
+use crate::source::Source;
+
+const CONFIG: &str = "framecheck.toml";
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+const LONGEST_TIMEOUT: f64 = 86_400.0;
 
 #[derive(Clone, Debug)]
 pub struct Project {
@@ -17,7 +25,7 @@ pub struct Project {
     /// Capabilities whose absence skips a case without failing the run.
     pub allow_skips: Vec<String>,
     /// How long the GPU may take over one frame.
-    pub timeout: std::time::Duration,
+    pub timeout: Duration,
 }
 
 /// How to judge frames. A scene and `framecheck.toml` both have these keys at their top level.
@@ -43,9 +51,112 @@ pub struct ExpectedFailure {
     pub reason: String,
 }
 
+/// `framecheck.toml` as it is written.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Config {
+    tolerance: Option<Tolerance>,
+    ignore: Vec<Rect>,
+    mask: Option<Spanned<String>>,
+    limits: Option<Limits>,
+    expected_failures: Vec<Spanned<ExpectedFailure>>,
+    allow_skips: Vec<String>,
+    /// In seconds.
+    timeout: Option<Spanned<f64>>,
+}
+
 impl Project {
     /// The nearest project at or above `start`, or else `start` itself.
-    pub fn find(_start: &Path) -> Result<Self> {
-        todo!()
+    pub fn find(start: &Path) -> Result<Self> {
+        let start = start
+            .canonicalize()
+            .with_context(|| format!("cannot open {}", start.display()))?;
+        ensure!(start.is_dir(), "{} is not a folder", start.display());
+        let root = nearest_root(&start).unwrap_or(&start);
+        let mut project = Self {
+            root: root.into(),
+            out: root.join("target").join("framecheck"),
+            rules: Rules::default(),
+            allow_skips: Vec::new(),
+            timeout: DEFAULT_TIMEOUT,
+        };
+        if root.join(CONFIG).exists() {
+            project.configure(&Source::read(&root.join(CONFIG))?)?;
+        }
+        Ok(project)
+    }
+
+    fn configure(&mut self, source: &Source) -> Result<()> {
+        let config: Config = source.parse_toml()?;
+        self.rules.tolerance = config.tolerance;
+        self.rules.ignore = config.ignore;
+        self.rules.limits = config.limits;
+        self.allow_skips = config
+            .allow_skips
+            .iter()
+            .map(|name| name.to_lowercase())
+            .collect();
+        if let Some(mask) = config.mask {
+            let path = self.root.join(mask.get_ref().replace('\\', "/"));
+            ensure!(
+                path.is_file(),
+                source.error(mask.span(), format!("there is no file {}", path.display()))
+            );
+            self.rules.mask = Some(path);
+        }
+        for expected in config.expected_failures {
+            expected
+                .get_ref()
+                .validate()
+                .map_err(|error| source.error(expected.span(), format!("{error:#}")))?;
+            self.rules.expected_failures.push(expected.into_inner());
+        }
+        if let Some(timeout) = config.timeout {
+            let seconds = *timeout.get_ref();
+            let range = format!("`timeout` is in seconds, above 0 and at most {LONGEST_TIMEOUT}");
+            ensure!(
+                seconds > 0.0 && seconds <= LONGEST_TIMEOUT,
+                source.error(timeout.span(), range)
+            );
+            self.timeout = Duration::from_secs_f64(seconds);
+        }
+        Ok(())
+    }
+}
+
+/// The search stops at the top of a repository, lest `update` write into some other project.
+fn nearest_root(start: &Path) -> Option<&Path> {
+    for folder in start.ancestors() {
+        let has = |name| folder.join(name).exists();
+        // A scene may be called `scenes`, which gives `golden/` a folder of that name.
+        let inside_golden = folder.ends_with("golden") && !has("golden");
+        if has(CONFIG) || ((has("scenes") || has("golden")) && !inside_golden) {
+            return Some(folder);
+        }
+        if has(".git") {
+            break;
+        }
+    }
+    None
+}
+
+impl ExpectedFailure {
+    pub fn validate(&self) -> Result<()> {
+        ensure!(
+            !self.adapter.trim().is_empty(),
+            "`adapter` is empty; give part of the adapter's name"
+        );
+        ensure!(
+            !self.reason.trim().is_empty(),
+            "`reason` is empty; say why these cases fail"
+        );
+        Filter::new(&self.cases).map(drop)
+    }
+
+    pub(super) fn covers(&self, id: &str, adapter: &str) -> Result<bool> {
+        let here = adapter
+            .to_lowercase()
+            .contains(&self.adapter.to_lowercase());
+        Ok(here && Filter::new(&self.cases)?.matches(id))
     }
 }

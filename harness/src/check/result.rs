@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::compare::{Figures, Tolerance};
+pub use crate::diagnose::{Cause, Stage};
 use crate::frame::Provenance;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,30 +50,6 @@ pub struct CaseResult {
     pub artifacts: Option<Artifacts>,
     /// The key in `Run::channels` of the channels that go with this case.
     pub view: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Stage {
-    Geometry,
-    Uv,
-    Material,
-    Mip,
-    Normal,
-    Shadow,
-    Lighting,
-    Post,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cause {
-    /// `None` when no one object is to blame.
-    pub object: Option<String>,
-    pub part: Option<String>,
-    pub instance: Option<u32>,
-    pub stage: Stage,
-    /// Such as "normals changed by up to 31° on 640 pixels; geometry, UV and material are unchanged".
-    pub detail: String,
 }
 
 /// Paths are relative to the output folder, with forward slashes.

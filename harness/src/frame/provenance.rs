@@ -1,5 +1,7 @@
 //! What made a frame. It travels inside the image file, so goldens need no shared manifest.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 /// The version of the golden format: this record and the channel encodings.
@@ -37,4 +39,39 @@ pub struct Name {
     /// diagnosis, and never part of a verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
+}
+
+impl Provenance {
+    /// Only what made the frame, without what is known of its pixels.
+    pub fn renderer(&self) -> Self {
+        Self {
+            format: self.format,
+            adapter: self.adapter.clone(),
+            driver: self.driver.clone(),
+            shaders: self.shaders.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// lavapipe goes by this name too.
+    pub fn is_mesa_software(&self) -> bool {
+        self.adapter.to_lowercase().contains("llvmpipe")
+    }
+}
+
+impl Name {
+    /// What tells one thing from another.
+    pub fn key(&self) -> (&str, Option<&str>, Option<u32>) {
+        (&self.name, self.part.as_deref(), self.instance)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.part.iter().try_for_each(|part| write!(f, "/{part}"))?;
+        self.instance
+            .iter()
+            .try_for_each(|instance| write!(f, "[{instance}]"))
+    }
 }

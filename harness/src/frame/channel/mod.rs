@@ -1,6 +1,12 @@
 //! Debug channels: what each holds, and how it is stored.
 
-use image::DynamicImage;
+mod encoding;
+mod ids;
+mod picture;
+
+use image::{DynamicImage, RgbImage};
+
+pub use encoding::{Encoding, Scale, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Channel {
@@ -69,17 +75,46 @@ impl Channel {
         }
     }
 
-    /// Stores one value a pixel, row by row; unused components are ignored, and an id is the first.
-    pub fn encode(
-        &self,
-        _size: [u32; 2],
-        _values: impl Iterator<Item = Option<[f32; 3]>>,
-    ) -> DynamicImage {
-        todo!()
+    pub fn is_id(&self) -> bool {
+        self.encoding().scale == Scale::Id
     }
 
-    /// A picture for people, with a legend where one helps.
-    pub fn picture(&self, _data: &super::Frame) -> DynamicImage {
-        todo!()
+    /// Part of the golden format: a change here needs a new `FORMAT`.
+    pub fn encoding(&self) -> Encoding {
+        let (scale, components, min, max, step) = match self {
+            Self::Material | Self::Object | Self::Texture => (Scale::Id, 1, 1.0, 16_777_214.0, 1.0),
+            Self::Uv => (Scale::Wrapped, 2, -1.0, 3.0, 0.001),
+            Self::Normal => (Scale::Linear, 3, -1.0, 1.0, 0.008),
+            Self::Mip => (Scale::Linear, 1, 0.0, 24.0, 1.0 / 32.0),
+            Self::Depth => (Scale::Log2, 1, -24.0, 40.0, 1.0 / 4096.0),
+            Self::Roughness | Self::Metallic | Self::Shadow => (Scale::Linear, 1, 0.0, 1.0, 0.004),
+            Self::Albedo | Self::Custom(_) => (Scale::Linear, 3, 0.0, 1.0, 0.004),
+        };
+        Encoding {
+            scale,
+            components,
+            min,
+            max,
+            step,
+        }
+    }
+
+    /// Stores one value a pixel, row by row; unused components are ignored, and an id is the first.
+    pub fn encode(&self, size: [u32; 2], values: impl Iterator<Item = Value>) -> DynamicImage {
+        let encoding = self.encoding();
+        let mut image = RgbImage::new(size[0], size[1]);
+        for (pixel, value) in image.pixels_mut().zip(values) {
+            pixel.0 = encoding.encode(value);
+        }
+        image.into()
+    }
+
+    /// The values that `encode` stored, row by row, with 0 for unused components.
+    pub fn decode(&self, data: &DynamicImage) -> Vec<Value> {
+        let encoding = self.encoding();
+        let data = data.to_rgb8();
+        data.pixels()
+            .map(|pixel| encoding.decode(pixel.0))
+            .collect()
     }
 }

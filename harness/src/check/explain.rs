@@ -1,0 +1,121 @@
+//! Gathers the evidence of a view with a failure, and hands it to the diagnosis.
+
+use anyhow::Result;
+
+use super::{CaseResult, ChannelArtifacts, Checker, Mode, Status, Subject, artifacts};
+use crate::diagnose::{Difference, Evidence, Lit};
+use crate::frame::{Channel, Frame};
+use crate::golden::{Golden, Store};
+
+impl Checker<'_> {
+    /// Gives causes to the failing `results` of one view, and writes its channel artifacts.
+    /// `channels` holds all of the view's channels, whether or not they are among the `results`.
+    pub fn explain(
+        &self,
+        results: &mut [CaseResult],
+        channels: &[Subject],
+    ) -> Result<Vec<ChannelArtifacts>> {
+        let mut evidence = Evidence {
+            channels: Vec::new(),
+            lit: Lit::default(),
+        };
+        let mut files = Vec::new();
+        for subject in channels {
+            let Some(channel) = subject.channel else {
+                continue;
+            };
+            let (golden, actual) = (self.channel_golden(subject, channel), subject.stored());
+            let mut changed = false;
+            if let Some(golden) = &golden {
+                let criteria =
+                    self.criteria(subject.rules, golden, &actual, &mut CaseResult::default())?;
+                let difference = Difference::new(channel, golden, &actual, &criteria);
+                changed = difference.as_ref().is_none_or(Difference::fails);
+                let size = evidence.channels.first().map(|first| first.size);
+                evidence
+                    .channels
+                    .extend(difference.filter(|next| size.is_none_or(|size| size == next.size)));
+            }
+            if self.mode == Mode::Test {
+                let written = self.write_channel(subject.id, channel, golden.as_ref(), &actual)?;
+                files.push(ChannelArtifacts { changed, ..written });
+            }
+        }
+        for result in &*results {
+            if channels.iter().all(|channel| channel.id != result.id) {
+                self.weigh(result, &mut evidence.lit)?;
+            }
+        }
+        let causes = evidence.causes();
+        for result in results.iter_mut().filter(|result| differs(result)) {
+            result.causes.clone_from(&causes);
+        }
+        Ok(files)
+    }
+
+    /// A golden that cannot be used is its own case's failure, and here only less evidence.
+    fn channel_golden(&self, subject: &Subject, channel: &Channel) -> Option<Frame> {
+        let slot = Store::of(&self.project.root)
+            .slot(subject.id, subject.frame)
+            .ok()?;
+        let Golden::Whole(mut golden) = slot.decode(slot.bytes().ok()?.as_deref()).ok()? else {
+            return None;
+        };
+        if channel.is_id() {
+            golden.borrow_names(subject.frame);
+        }
+        Some(golden)
+    }
+
+    fn write_channel(
+        &self,
+        id: &str,
+        channel: &Channel,
+        golden: Option<&Frame>,
+        actual: &Frame,
+    ) -> Result<ChannelArtifacts> {
+        let out = &self.project.out;
+        let pictures = artifacts::write(out, id, Some(channel), golden, actual, None)?;
+        let data = |role, frame| artifacts::save(out, id, role, frame);
+        Ok(ChannelArtifacts {
+            name: channel.name().into(),
+            changed: false,
+            golden: pictures.golden,
+            actual: pictures.actual,
+            golden_data: golden
+                .map(|golden| data("golden-data", golden))
+                .transpose()?,
+            actual_data: Some(data("actual-data", actual)?),
+        })
+    }
+
+    /// Reads a lit case's frames back from its artifacts, so that a run need not hold them all.
+    fn weigh(&self, result: &CaseResult, lit: &mut Lit) -> Result<()> {
+        let ssaa = result
+            .axes
+            .get("ssaa")
+            .and_then(|factor| factor.parse().ok());
+        let pictures = result
+            .artifacts
+            .as_ref()
+            .and_then(|files| files.golden.as_ref().zip(files.actual.as_ref()));
+        match pictures {
+            _ if result.status == Status::Pass => lit.add_pass(ssaa),
+            Some((golden, actual)) if differs(result) => {
+                let read = |file| Frame::read(&self.project.out.join(file));
+                lit.add_failure(&read(golden)?, &read(actual)?, ssaa);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// Not every failure is a difference: there are also NaN, a new size and an unexpected pass.
+fn differs(result: &CaseResult) -> bool {
+    result.status == Status::Fail
+        && result
+            .artifacts
+            .as_ref()
+            .is_some_and(|files| files.heat_map.is_some())
+}

@@ -1,0 +1,82 @@
+//! An id channel and its table of names.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use image::RgbImage;
+
+use super::encoding::{number, pixel};
+use crate::frame::{Frame, Name, Provenance};
+
+impl Frame {
+    pub fn names(&self) -> &[Name] {
+        self.provenance.as_ref().map_or(&[], |made| &made.names)
+    }
+
+    /// The id at each pixel of an id channel; 0 is nothing.
+    pub fn ids(&self) -> Vec<u32> {
+        self.image
+            .to_rgb8()
+            .pixels()
+            .map(|id| number(id.0))
+            .collect()
+    }
+
+    /// What an id other than 0 stands for: its number, if the table does not say.
+    pub fn name(&self, id: u32) -> Name {
+        let listed = self.names().get(id as usize - 1).cloned();
+        listed.unwrap_or_else(|| Name {
+            name: format!("#{id}"),
+            ..Name::default()
+        })
+    }
+
+    /// The same id channel with only the names in view, which may be few among a million.
+    pub fn without_unseen_names(&self) -> Self {
+        let ids = self.ids();
+        let runs = ids.chunk_by(|a, b| a == b).map(|run| run[0]);
+        let seen = BTreeSet::from_iter(runs.filter(|&id| id != 0));
+        let seen = Vec::from_iter(seen);
+        let mut image = RgbImage::new(self.image.width(), self.image.height());
+        for (new, old) in image.pixels_mut().zip(&ids) {
+            new.0 = pixel(seen.binary_search(old).map_or(0, |index| index as u32 + 1));
+        }
+        let names = seen.iter().map(|&id| self.name(id)).collect();
+        let made = self.provenance.as_ref().map(Provenance::renderer);
+        Self {
+            image: image.into(),
+            provenance: Some(Provenance {
+                names,
+                ..made.unwrap_or_default()
+            }),
+        }
+    }
+
+    /// Makes up for a table that a PNG optimiser stripped: each id takes the name in `other` that
+    /// it overlaps most, and no name is given twice.
+    pub fn borrow_names(&mut self, other: &Self) {
+        if !self.names().is_empty() {
+            return;
+        }
+        let mut overlaps = HashMap::<_, u32>::new();
+        for pair in self.ids().into_iter().zip(other.ids()) {
+            *overlaps.entry(pair).or_default() += 1;
+        }
+        let last = overlaps.keys().map(|&(own, _)| own).max().unwrap_or(0);
+        // Ids were stored without gaps, so more of them than pixels means that these are not ids.
+        let last = last.min(self.image.width() * self.image.height());
+        let mut names = Vec::from_iter((1..=last).map(|id| self.name(id)));
+        let mut overlaps = Vec::from_iter(overlaps);
+        overlaps.sort_by_key(|&(pair, pixels)| (std::cmp::Reverse(pixels), pair));
+        let (mut named, mut given) = (HashSet::new(), HashSet::from([0]));
+        for ((own, theirs), _) in overlaps {
+            if (1..=last).contains(&own) && !named.contains(&own) && given.insert(theirs) {
+                named.insert(own);
+                names[own as usize - 1] = Name {
+                    digest: None,
+                    ..other.name(theirs)
+                };
+            }
+        }
+        self.provenance.get_or_insert_default().names = names;
+    }
+}
