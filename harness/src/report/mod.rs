@@ -1,39 +1,56 @@
 //! Results to terminal text, JSON, HTML, JUnit XML and GitHub's summary and annotations.
 
-use std::path::Path;
+mod commands;
+mod folder;
+mod group;
+mod junit;
+mod table;
+mod terminal;
+mod words;
 
-use anyhow::Result;
+use serde::Serialize;
 
-use crate::check::{CaseResult, Run};
+pub use folder::{clear, read, write};
+pub use table::side_by_side;
+pub use terminal::{failure, summary};
 
-/// Removes what an earlier run wrote to `out`, and nothing else there.
-pub fn clear(_out: &Path) -> Result<()> {
-    todo!()
+use crate::check::{Project, Run};
+use commands::Commands;
+use group::Group;
+
+/// Prints the run on standard output, as JSON or as a summary.
+/// `options` are those that a rerun must repeat, such as `--adapter` and its value.
+pub fn print(run: &Run, project: &Project, json: bool, options: &[String]) {
+    use std::io::Write;
+
+    let text = match json {
+        true => self::json(run),
+        false => terminal::summary_with(run, &project.out, &Commands::new(project, options)),
+    };
+    // A reader that has seen enough, such as `head`, must not change the exit code.
+    let _ = writeln!(std::io::stdout(), "{text}");
 }
 
-/// Writes `results.json` and `junit.xml`, and `report.html` if anything failed.
-pub fn write(_run: &Run, _out: &Path) -> Result<()> {
-    todo!()
+/// The run as users read it, in `results.json` and under `--json`.
+#[derive(Serialize)]
+struct Document<'a> {
+    /// The version that wrote it. It comes first, and marks the file as ours.
+    framecheck: &'static str,
+    #[serde(flatten)]
+    run: &'a Run,
+    groups: Vec<Group<'a>>,
 }
 
-/// The run that `write` left in `out`.
-pub fn read(_out: &Path) -> Result<Run> {
-    todo!()
+impl<'a> Document<'a> {
+    fn new(run: &'a Run) -> Self {
+        Self {
+            framecheck: env!("CARGO_PKG_VERSION"),
+            run,
+            groups: group::by_cause(run, &run.cases),
+        }
+    }
 }
 
-/// The whole run for a terminal, with cases grouped by cause.
-pub fn summary(_run: &Run, _out: &Path) -> String {
-    todo!()
-}
-
-/// The message of a failing test: enough for a newcomer, on its own.
-/// `rerun` and `accept` are the commands to suggest.
-pub fn failure(
-    _run: &Run,
-    _cases: &[&CaseResult],
-    _out: &Path,
-    _rerun: &str,
-    _accept: &str,
-) -> String {
-    todo!()
+fn json(run: &Run) -> String {
+    serde_json::to_string_pretty(&Document::new(run)).expect("a run has only string keys")
 }

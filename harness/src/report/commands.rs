@@ -1,0 +1,148 @@
+//! The commands that a report suggests, ready to paste into a shell.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{self, Path};
+
+use super::words::{self, Outcome};
+use crate::check::{CaseResult, Project, Run, Status};
+
+const DEFAULT_OUT: &str = "target/framecheck";
+
+/// More cases of one scene than this are rerun with the rest of it, to keep the command short.
+const MOST_NAMED: usize = 6;
+
+pub struct Commands {
+    program: String,
+    /// The options that find the project and the output folder from here.
+    place: Vec<String>,
+    rerun_options: Vec<String>,
+}
+
+impl Commands {
+    /// For the running command, by the name that it was called by: it may not be on the path.
+    pub fn new(project: &Project, rerun_options: &[String]) -> Self {
+        let here = env::current_dir().and_then(|here| here.canonicalize());
+        let root = project.root.canonicalize();
+        let is_here = here.is_ok_and(|here| root.is_ok_and(|root| here.starts_with(root)));
+        let mut place = Vec::new();
+        if !is_here {
+            place.extend(["-C".into(), nearby(&project.root)]);
+        }
+        if project.out != project.root.join(DEFAULT_OUT) {
+            place.extend(["--out".into(), nearby(&project.out)]);
+        }
+        let program = env::args_os().next().unwrap_or("framecheck".into());
+        Self {
+            program: nearby(program.as_ref()),
+            place,
+            rerun_options: rerun_options.into(),
+        }
+    }
+
+    /// For an installed `framecheck`, run inside the project.
+    pub fn installed(out: &Path) -> Self {
+        Self {
+            program: "framecheck".into(),
+            place: match out.ends_with(DEFAULT_OUT) {
+                true => Vec::new(),
+                false => vec!["--out".into(), nearby(out)],
+            },
+            rerun_options: Vec::new(),
+        }
+    }
+
+    /// Renders again the scene cases that failed the run.
+    pub fn rerun(&self, run: &Run) -> Option<String> {
+        let is_scene_case = |case: &CaseResult| {
+            let extension = case.source.as_deref().and_then(Path::extension);
+            extension.is_some_and(|extension| extension == "toml")
+        };
+        let failed = run
+            .cases
+            .iter()
+            .filter(|case| case.exit_code() != 0 && is_scene_case(case));
+        let filters = filters(failed, |_, chosen| chosen > MOST_NAMED);
+        self.command("test", &self.rerun_options, filters)
+    }
+
+    /// Accepts the frames that failed the run, and no other.
+    pub fn accept(&self, run: &Run) -> Option<String> {
+        let unsettled = run.cases.iter().filter(|case| case.status != Status::Pass);
+        let unsettled = words::tally(unsettled.map(|case| words::split_id(&case.id).0));
+        let chosen = run.cases.iter().filter(|case| is_acceptable(case));
+        let filters = filters(chosen, |scene, chosen| {
+            chosen > 1 && chosen == unsettled[scene]
+        });
+        self.command("accept", &[], filters)
+    }
+
+    pub fn prune(&self) -> String {
+        quote(
+            [&self.program, &"prune".into()]
+                .into_iter()
+                .chain(&self.place),
+        )
+    }
+
+    fn command(&self, name: &str, options: &[String], filters: Vec<String>) -> Option<String> {
+        let start = [self.program.clone(), name.into()];
+        let words = start
+            .iter()
+            .chain(&self.place)
+            .chain(options)
+            .chain(&filters);
+        (!filters.is_empty()).then(|| quote(words))
+    }
+}
+
+pub fn is_acceptable(case: &CaseResult) -> bool {
+    let has_frame =
+        (case.artifacts.as_ref()).is_some_and(|artifacts| artifacts.candidate.is_some());
+    has_frame && case.status != Status::Pass && Outcome::of(case).fails_the_run()
+}
+
+/// One glob for each scene. A bare id would not do: as a substring it also selects longer ids.
+fn filters<'a>(
+    cases: impl Iterator<Item = &'a CaseResult>,
+    is_whole: impl Fn(&str, usize) -> bool,
+) -> Vec<String> {
+    let mut scenes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (scene, rest) in cases.map(|case| words::split_id(&case.id)) {
+        scenes.entry(scene).or_default().push(literal(rest));
+    }
+    let filter = |(scene, names): (&str, Vec<_>)| match scene {
+        "" => format!("{{{}}}", names.join(",")),
+        _ if is_whole(scene, names.len()) => format!("{}/*", literal(scene)),
+        _ => format!("{}/{{{}}}", literal(scene), names.join(",")),
+    };
+    scenes.into_iter().map(filter).collect()
+}
+
+/// A glob that matches only `text`, even between braces, and that no parser takes for an option.
+fn literal(text: &str) -> String {
+    let glob = globset::escape(text)
+        .replace(',', "[,]")
+        .replace('\\', r"[\]");
+    match glob.strip_prefix('-') {
+        Some(rest) => format!("[-]{rest}"),
+        None => glob,
+    }
+}
+
+fn quote<'a>(words: impl Iterator<Item = &'a String>) -> String {
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    quoter.join(words.map(String::as_str)).unwrap_or_default()
+}
+
+/// A path as short as it can be written from the current folder without leaving it.
+pub fn nearby(path: &Path) -> String {
+    let inside = env::current_dir()
+        .ok()
+        .and_then(|here| path.strip_prefix(here).ok());
+    match inside {
+        Some(inside) if inside.components().count() > 1 => inside.display().to_string(),
+        Some(inside) => format!(".{}{}", path::MAIN_SEPARATOR, inside.display()),
+        None => path.display().to_string(),
+    }
+}

@@ -1,0 +1,111 @@
+//! The output folder. It may hold a user's files too, and they are never touched.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read};
+use std::path::{Component, Path};
+
+use anyhow::{Context, Result, ensure};
+
+use super::junit;
+use crate::check::Run;
+
+pub const RESULTS: &str = "results.json";
+pub const REPORT: &str = "report.html";
+const JUNIT: &str = "junit.xml";
+
+/// Each file that we write under a name that others use too, and words near its start that mark it.
+const SIGNATURES: [(&str, &str); 3] = [
+    (RESULTS, "{\n  \"framecheck\":"),
+    (JUNIT, r#"<testsuites name="framecheck""#),
+    (REPORT, r#"<meta name="generator" content="framecheck">"#),
+];
+
+/// Removes what an earlier run wrote to `out`, and nothing else there.
+pub fn clear(out: &Path) -> Result<()> {
+    refuse_foreign_files(out)?;
+    // Results that were cut short list nothing, so their images stay until they are overwritten.
+    let earlier = read(out).unwrap_or_default();
+    let files = images(&earlier);
+    for file in files.iter().copied().chain([JUNIT, REPORT, RESULTS]) {
+        remove(&out.join(file))?;
+    }
+    let folders = files
+        .iter()
+        .flat_map(|file| Path::new(file).ancestors().skip(1));
+    let folders: BTreeSet<_> = folders
+        .filter(|folder| folder.file_name().is_some())
+        .collect();
+    for folder in folders.iter().rev() {
+        // This fails, as it should, on a folder that holds anything else.
+        let _ = fs::remove_dir(out.join(folder));
+    }
+    Ok(())
+}
+
+/// Writes `results.json` and `junit.xml`, and `report.html` if anything failed.
+pub fn write(run: &Run, out: &Path) -> Result<()> {
+    refuse_foreign_files(out)?;
+    save(&out.join(RESULTS), super::json(run))?;
+    save(&out.join(JUNIT), junit::xml(run)?)
+}
+
+/// The run that `write` left in `out`.
+pub fn read(out: &Path) -> Result<Run> {
+    let path = out.join(RESULTS);
+    let context = || format!("cannot read the results of a run from {}", path.display());
+    let text = fs::read(&path).with_context(context)?;
+    let run = serde_json::from_slice(&text).with_context(context)?;
+    if let Some(file) = images(&run).into_iter().find(|file| !stays_inside(file)) {
+        anyhow::bail!("{}: `{file}` is outside that folder", context());
+    }
+    Ok(run)
+}
+
+/// Every image that a run names, relative to its folder.
+pub fn images(run: &Run) -> BTreeSet<&str> {
+    let cases = run.cases.iter().filter_map(|case| case.artifacts.as_ref());
+    let cases =
+        cases.flat_map(|case| [&case.golden, &case.actual, &case.heat_map, &case.candidate]);
+    let channels = run.channels.values().flatten().flat_map(|channel| {
+        [
+            &channel.golden,
+            &channel.actual,
+            &channel.golden_data,
+            &channel.actual_data,
+        ]
+    });
+    cases.chain(channels).filter_map(Option::as_deref).collect()
+}
+
+fn stays_inside(file: &str) -> bool {
+    let mut components = Path::new(file).components();
+    !file.is_empty() && components.all(|component| matches!(component, Component::Normal(_)))
+}
+
+fn refuse_foreign_files(out: &Path) -> Result<()> {
+    for (name, signature) in SIGNATURES {
+        let path = out.join(name);
+        let mut start = Vec::new();
+        let read = File::open(&path).and_then(|file| file.take(512).read_to_end(&mut start));
+        ensure!(
+            read.unwrap_or(0) == 0 || String::from_utf8_lossy(&start).contains(signature),
+            "{} was not written by framecheck and would be lost; move it, or name another folder with --out",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
+pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))
+        .and_then(|()| fs::write(path, contents))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        outcome => outcome.with_context(|| format!("cannot remove {}", path.display())),
+    }
+}

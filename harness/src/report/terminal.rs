@@ -1,0 +1,175 @@
+//! Plain text for a terminal, a log or a failing test.
+
+use std::path::Path;
+
+use super::commands::{Commands, nearby};
+use super::folder::REPORT;
+use super::group::{self, Group};
+use super::words::{self, Outcome};
+use crate::check::{CaseResult, Run};
+
+const MOST_GROUPS: usize = 40;
+const MOST_LINES_OF_A_KIND: usize = 10;
+
+/// The whole run for a terminal, with cases grouped by cause.
+pub fn summary(run: &Run, out: &Path) -> String {
+    summary_with(run, out, &Commands::installed(out))
+}
+
+pub(super) fn summary_with(run: &Run, out: &Path, commands: &Commands) -> String {
+    let groups = group::by_cause(run, &run.cases);
+    let mut text = Text::default();
+    for error in &run.errors {
+        text.entry("ERROR", error);
+        text.gap();
+    }
+    text.groups(&groups);
+    if !run.orphans.is_empty() {
+        let orphans = run.orphans.iter().map(String::as_str);
+        let number = words::count(orphans.len(), "golden");
+        let names = words::some_of(orphans, MOST_LINES_OF_A_KIND);
+        text.entry("orphans", &format!("{number} that no case claims: {names}"));
+        text.entry("remove", &commands.prune());
+        text.gap();
+    }
+    text.timings(run);
+    text.setting(run, &run.cases);
+    text.images(groups.iter().flat_map(|group| &group.cases), out);
+    text.entries("rerun", commands.rerun(run));
+    text.entries("accept", commands.accept(run));
+    text.gap();
+    let verdict = if run.exit_code() == 0 { "ok" } else { "FAILED" };
+    let shard = run
+        .shard
+        .map(|shard| format!(" (shard {}/{})", shard.index, shard.count));
+    let time = (run.seconds > 0.0).then(|| format!(" in {:.1} s", run.seconds));
+    let (shard, time) = (shard.unwrap_or_default(), time.unwrap_or_default());
+    text.0
+        .push(format!("{verdict}: {}{time}{shard}", words::totals(run)));
+    text.finish()
+}
+
+/// The message of a failing test: enough for a newcomer, on its own.
+/// `rerun` and `accept` are the commands to suggest.
+pub fn failure(run: &Run, cases: &[&CaseResult], out: &Path, rerun: &str, accept: &str) -> String {
+    let mut text = Text::default();
+    text.groups(&group::by_cause(run, cases.iter().copied()));
+    text.setting(run, cases.iter().copied());
+    text.images(cases.iter(), out);
+    text.entry("rerun", rerun);
+    // Accepting is no cure for a frame that could not be made or read.
+    if cases.iter().any(|case| case.exit_code() == 1) {
+        text.entry("accept", accept);
+    }
+    text.finish()
+}
+
+/// Lines with a label in the margin.
+#[derive(Default)]
+struct Text(Vec<String>);
+
+impl Text {
+    fn entry(&mut self, label: &str, text: &str) {
+        self.entries(label, [text]);
+    }
+
+    fn entries(&mut self, mut label: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) {
+        for text in texts {
+            for line in text.as_ref().lines() {
+                self.0.push(format!("{label:>9}  {line}").trim_end().into());
+                label = "";
+            }
+        }
+    }
+
+    /// As many of `texts` as a person will read.
+    fn some(&mut self, label: &str, texts: impl ExactSizeIterator<Item = impl AsRef<str>>) {
+        let rest = texts.len().saturating_sub(MOST_LINES_OF_A_KIND);
+        self.entries(label, texts.take(MOST_LINES_OF_A_KIND));
+        self.entries("", (rest > 0).then(|| format!("and {rest} more")));
+    }
+
+    fn gap(&mut self) {
+        if self.0.last().is_some_and(|line| !line.is_empty()) {
+            self.0.push(String::new());
+        }
+    }
+
+    fn groups(&mut self, groups: &[Group]) {
+        for group in groups.iter().take(MOST_GROUPS) {
+            self.entry(group.outcome.label(), &group.title());
+            if group.is_mixed() {
+                self.entries("", &group.pattern);
+                let own = |case: &&CaseResult| {
+                    format!(
+                        "{}: {}",
+                        case.id,
+                        case.message.as_deref().unwrap_or_default()
+                    )
+                };
+                self.some("", group.cases.iter().map(own));
+            } else if group.cases.len() > 1 || group.cause.is_some() {
+                self.entry("", &group.extent());
+            }
+            self.some("also", group.also.iter());
+            self.some("note", group.notes.iter());
+            self.gap();
+        }
+        if groups.len() > MOST_GROUPS {
+            let rest = words::count(groups.len() - MOST_GROUPS, "more group");
+            self.entry("", &format!("and {rest}, which --json lists"));
+            self.gap();
+        }
+    }
+
+    /// GPU time for each pass, over the whole run.
+    fn timings(&mut self, run: &Run) {
+        let mut passes: Vec<(&str, f64)> = Vec::new();
+        for (pass, milliseconds) in run.cases.iter().flat_map(|case| &case.timings) {
+            match passes.iter_mut().find(|(name, _)| name == pass) {
+                Some((_, total)) => *total += milliseconds,
+                None => passes.push((pass, *milliseconds)),
+            }
+        }
+        let lines = passes
+            .iter()
+            .map(|(pass, total)| format!("{total:9.2} ms  {pass}"));
+        self.entries("GPU time", lines);
+        self.gap();
+    }
+
+    fn setting<'a>(&mut self, run: &Run, cases: impl IntoIterator<Item = &'a CaseResult>) {
+        self.entries("adapter", words::adapter(run));
+        self.some("tolerance", words::tolerances(cases).iter());
+    }
+
+    /// The files of a single failure, or else their folder.
+    fn images<'a>(&mut self, cases: impl Iterator<Item = &'a &'a CaseResult>, out: &Path) {
+        let failed = cases.filter(|case| Outcome::of(case) <= Outcome::Expected);
+        let artifacts: Vec<_> = failed.filter_map(|case| case.artifacts.as_ref()).collect();
+        let inside = |file: &str| nearby(&out.join(file));
+        match artifacts[..] {
+            [] => return,
+            [one] => {
+                self.entries("golden", one.golden.as_deref().map(inside));
+                self.entries("actual", one.actual.as_deref().map(inside));
+                self.entries("heat map", one.heat_map.as_deref().map(inside));
+            }
+            _ => self.entry("images", &nearby(out)),
+        }
+        self.entries("report", out.join(REPORT).exists().then(|| inside(REPORT)));
+    }
+
+    fn finish(self) -> String {
+        let lines: Vec<_> = self.0.iter().map(|line| printable(line)).collect();
+        lines.join("\n")
+    }
+}
+
+/// A name cannot move the cursor or recolour the terminal.
+pub(super) fn printable(line: &str) -> String {
+    line.replace(
+        |letter: char| letter.is_control() && letter != '\t',
+        "\u{fffd}",
+    )
+}
