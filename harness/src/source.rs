@@ -1,16 +1,19 @@
 //! Text files that people write, and errors that point into them.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
+use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use anyhow::{Context, Result, anyhow, ensure};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IntoDeserializer};
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 const MAX_BYTES: u64 = 16 << 20;
+const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -20,16 +23,8 @@ pub struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut text = String::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text))
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        ensure!(
-            text.len() as u64 <= MAX_BYTES,
-            "{} is over the limit of {} MiB",
-            path.display(),
-            MAX_BYTES >> 20
-        );
+        let bytes = read_bytes(path, MAX_BYTES)?;
+        let text = decode(bytes).with_context(|| format!("cannot read {}", path.display()))?;
         Ok(Self {
             path: path.into(),
             text: text.trim_start_matches('\u{feff}').into(),
@@ -37,8 +32,69 @@ impl Source {
     }
 
     pub fn parse_toml<T: DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(&self.text)
-            .map_err(|error| self.error(error.span().unwrap_or(0..0), suggest(error.message())))
+        deserialize(self.table(0)?).map_err(|(span, message)| self.error(span, message))
+    }
+
+    /// The file as TOML. Its spans count from `offset`, so that several files can share a table.
+    pub fn table(&self, offset: usize) -> Result<DeTable<'_>> {
+        let table = DeTable::parse(&self.text).map_err(|error| {
+            let span = error.span().unwrap_or(0..0);
+            let before = &self.text[..self.text.floor_char_boundary(span.start)];
+            let hint = match before.ends_with('\\') || error.message().contains("unicode value") {
+                true => "; write a path with `/`, or between single quotes",
+                false => "",
+            };
+            self.error(span, format!("{}{hint}", error.message()))
+        })?;
+        self.checked_table(table.into_inner(), offset, 0)
+    }
+
+    fn checked_table<'a>(
+        &self,
+        table: DeTable<'a>,
+        offset: usize,
+        depth: usize,
+    ) -> Result<DeTable<'a>> {
+        let entries = table.into_iter().map(|(key, value)| {
+            let key = Spanned::new(shift(key.span(), offset), key.into_inner());
+            Ok((key, self.checked_value(value, offset, depth + 1)?))
+        });
+        entries.collect()
+    }
+
+    fn checked_value<'a>(
+        &self,
+        value: Spanned<DeValue<'a>>,
+        offset: usize,
+        depth: usize,
+    ) -> Result<Spanned<DeValue<'a>>> {
+        let span = value.span();
+        let value = match value.into_inner() {
+            _ if depth > MAX_DEPTH => {
+                return Err(
+                    self.error(span, format!("nested past the limit of {MAX_DEPTH} levels"))
+                );
+            }
+            DeValue::Float(number) if !number.as_str().parse().is_ok_and(f32::is_finite) => {
+                return Err(self.error(span, format!("expected a finite number, not {number}")));
+            }
+            DeValue::Table(table) => DeValue::Table(self.checked_table(table, offset, depth)?),
+            DeValue::Array(items) => {
+                let items = items
+                    .into_iter()
+                    .map(|item| self.checked_value(item, offset, depth + 1));
+                DeValue::Array(items.collect::<Result<_>>()?)
+            }
+            other => other,
+        };
+        Ok(Spanned::new(shift(span, offset), value))
+    }
+
+    /// A path as this file writes it: relative to its folder, with slashes of either kind.
+    pub fn resolve(&self, written: &str) -> PathBuf {
+        self.path
+            .with_file_name("")
+            .join(written.replace('\\', "/"))
     }
 
     /// An error with this file's name, the line, and a snippet that underlines the bytes in `span`.
@@ -50,6 +106,61 @@ impl Source {
         let title = Level::ERROR.no_name().primary_title(message.to_string());
         anyhow!(Renderer::plain().render(&[title.element(snippet)]))
     }
+}
+
+/// A whole file, unless it is longer than `limit`.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let context = || format!("cannot read {}", path.display());
+    let metadata = fs::metadata(path).with_context(context)?;
+    ensure!(metadata.is_file(), "{} is not a file", path.display());
+    ensure!(
+        metadata.len() <= limit,
+        "{} is over the limit of {} MiB",
+        path.display(),
+        limit >> 20
+    );
+    let bytes = fs::read(path).with_context(context)?;
+    ensure!(
+        !bytes.starts_with(b"version https://git-lfs"),
+        "{} is a git-LFS pointer; run `git lfs pull`",
+        path.display()
+    );
+    Ok(bytes)
+}
+
+/// UTF-8, or the UTF-16 that Windows tools write.
+fn decode(bytes: Vec<u8>) -> Result<String> {
+    let unit = match bytes[..] {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => {
+            return String::from_utf8(bytes).map_err(|error| {
+                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                let line = valid.split(|&byte| byte == b'\n').count();
+                anyhow!("line {line} is not UTF-8; save the file in that encoding")
+            });
+        }
+    };
+    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
+    Ok(char::decode_utf16(units).collect::<Result<_, _>>()?)
+}
+
+fn shift(span: Range<usize>, offset: usize) -> Range<usize> {
+    span.start + offset..span.end + offset
+}
+
+/// On failure, the span at fault and a message.
+pub fn deserialize<T: DeserializeOwned>(table: DeTable) -> Result<T, (Range<usize>, String)> {
+    T::deserialize(toml::Deserializer::from(Spanned::new(0..0, table)))
+        .map_err(|error| (error.span().unwrap_or(0..0), suggest(error.message())))
+}
+
+/// For `#[serde(deserialize_with)]`: a word of an enum, however it is capitalised.
+pub fn any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    let word = String::deserialize(from)?.to_lowercase();
+    T::deserialize(word.into_deserializer()).map(Some)
 }
 
 /// "unknown material `ston`; did you mean `stone`?", or the known names when none is near.

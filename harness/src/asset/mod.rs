@@ -1,16 +1,26 @@
 //! A scene to meshes, instances, materials and textures, ready to upload. Needs no device.
 
+mod build;
+mod camera;
+mod copies;
+mod material;
+mod mips;
+mod shape;
+mod texture;
+mod tile;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3};
 
 use crate::frame::Name;
-use crate::scene::{Flags, Scene, Values, View};
+pub use crate::scene::Wrap;
+use crate::scene::{Flags, Values};
 
+#[derive(Default)]
 pub struct World {
     pub meshes: Vec<Mesh>,
     pub materials: Vec<Material>,
@@ -24,9 +34,15 @@ pub struct World {
     pub caster_bounds: Option<Bounds>,
     /// The models and images that it was made from.
     pub files: Vec<PathBuf>,
+    /// The scene's textures, as indices into `textures`. Empty unless it has passes to read them.
+    pub named_textures: BTreeMap<String, usize>,
+    /// Each object and part, with how many instances it has.
+    labels: Vec<(Name, u32)>,
+    /// For each instance: its index into `labels`, and which copy it is.
+    identities: Vec<[u32; 2]>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Bounds {
     pub min: Vec3,
     pub max: Vec3,
@@ -105,13 +121,6 @@ pub enum MaterialShader {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    Repeat,
-    Mirror,
-    Clamp,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sampler {
     pub wrap: [Wrap; 2],
     pub smooth_magnify: bool,
@@ -136,17 +145,100 @@ pub struct Camera {
 }
 
 impl World {
-    /// The same for every view of the scene.
-    pub fn build(_scene: &Scene) -> Result<Self> {
-        todo!()
-    }
-
-    pub fn camera(&self, _scene: &Scene, _view: &View) -> Result<Camera> {
-        todo!()
-    }
-
     /// The object, part and copy that an index into `instances` stands for.
-    pub fn name(&self, _instance: usize) -> Name {
-        todo!()
+    pub fn name(&self, instance: usize) -> Name {
+        let [label, copy] = self.identities[instance];
+        let (name, copies) = &self.labels[label as usize];
+        Name {
+            instance: (*copies > 1).then_some(copy),
+            ..name.clone()
+        }
+    }
+
+    /// Each object and part that is drawn, once, in the scene's order.
+    pub fn parts(&self) -> impl Iterator<Item = &Name> {
+        self.labels.iter().map(|(name, _)| name)
     }
 }
+
+impl Bounds {
+    pub fn centre(self) -> Vec3 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|bits| {
+            Vec3::select(
+                [1, 2, 4].map(|bit| bits & bit != 0).into(),
+                self.max,
+                self.min,
+            )
+        })
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    fn transformed(self, transform: &Affine3A) -> Self {
+        let centre = transform.transform_point3(self.centre());
+        let reach = transform.matrix3.abs() * ((self.max - self.min) / 2.0);
+        Self {
+            min: centre - reach,
+            max: centre + reach,
+        }
+    }
+}
+
+impl Vertex {
+    fn new(position: Vec3, normal: Vec3, uv: [f32; 2]) -> Self {
+        Self {
+            position: position.into(),
+            normal: normal.into(),
+            uv,
+            uv1: uv,
+            color: [1.0; 4],
+        }
+    }
+}
+
+impl Mesh {
+    fn bounds(&self) -> Bounds {
+        let points = self
+            .vertices
+            .iter()
+            .map(|vertex| Vec3::from(vertex.position));
+        points
+            .map(|point| Bounds {
+                min: point,
+                max: point,
+            })
+            .reduce(Bounds::union)
+            .unwrap_or_default()
+    }
+
+    /// Gives each triangle vertices of its own, with its own normal.
+    fn faceted(self) -> Self {
+        let triangles = self.indices.as_chunks::<3>().0.iter().flat_map(|triangle| {
+            let corners = triangle.map(|index| self.vertices[index as usize]);
+            let [a, b, c] = corners.map(|vertex| Vec3::from(vertex.position));
+            let normal = (b - a)
+                .normalize_or_zero()
+                .cross((c - a).normalize_or_zero())
+                .normalize_or(Vec3::Y)
+                .into();
+            corners.map(|vertex| Vertex { normal, ..vertex })
+        });
+        Self {
+            vertices: triangles.collect(),
+            indices: (0..self.indices.len() as u32).collect(),
+            topology: self.topology,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,21 +1,48 @@
 //! TOML to a checked scene and its cases. Needs no device.
 
+mod axis;
+mod camera;
+mod color;
+mod field;
+mod file;
+mod light;
+mod material;
+mod matrix;
+mod name;
+mod object;
 mod pass;
+mod repeat;
+mod sky;
+mod sources;
+mod texture;
 mod value;
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::fs;
+use std::io::ErrorKind;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
-use glam::Vec3;
+use anyhow::{Context, Result, anyhow};
 
+pub use camera::*;
+pub use color::*;
+pub use field::*;
+pub use light::*;
+pub use material::*;
+pub use object::*;
 pub use pass::*;
+pub use repeat::*;
+pub use sky::*;
+pub use texture::*;
 pub use value::*;
 
 use crate::check::Rules;
 use crate::frame::Channel;
 use crate::source::Source;
+use sources::Sources;
 
 /// Colours are linear from here on.
 #[derive(Debug)]
@@ -36,22 +63,10 @@ pub struct Scene {
     /// The channels that materials expose, which shaders number in this order.
     pub custom_channels: Vec<String>,
     pub views: Vec<View>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Light {
-    /// The way that the light travels, not normalised.
-    pub direction: Vec3,
-    pub diffuse: Vec3,
-    pub specular: Vec3,
-}
-
-#[derive(Debug)]
-pub struct Lights {
-    pub key: Light,
-    pub fill: Light,
-    pub back: Light,
-    pub shadows: bool,
+    pub objects: Vec<At<Object>>,
+    pub materials: BTreeMap<String, At<Material>>,
+    pub textures: BTreeMap<String, At<Texture>>,
+    sources: Sources,
 }
 
 #[derive(Debug)]
@@ -63,19 +78,13 @@ pub struct Post {
     pub glare: f32,
 }
 
-#[derive(Debug)]
-pub struct Sky {
-    /// 256 colours, evenly spaced in the sine of the elevation from straight down to straight up.
-    pub gradient: Vec<Vec3>,
-    pub horizon: Vec3,
-    pub zenith: Vec3,
-}
-
 /// The cases that differ only in sky and sampling, and so share geometry, shadows and channels.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct View {
     /// The scene's name, with the variant if there is one: `wall` or `wall/top-time0.5`.
     pub id: String,
+    /// `None` frames everything.
+    pub camera: Option<Arc<At<Camera>>>,
     pub time: f32,
     /// These three come before a material's or a pass's own.
     pub flags: Flags,
@@ -105,12 +114,84 @@ pub struct Sampling {
     pub msaa: u32,
 }
 
+impl Scene {
+    /// An error that points at `span`, in the scene's own file or in one that it includes.
+    pub fn error(&self, span: Range<usize>, message: impl Display) -> anyhow::Error {
+        self.sources.error(span, message)
+    }
+
+    /// The path that is written at `span`, relative to the file that it is written in.
+    pub fn resolve(&self, span: Range<usize>, written: &str) -> PathBuf {
+        self.sources.resolve(span, written)
+    }
+}
+
 /// Every scene in the project's `scenes/`, by name, each with its own result.
-pub fn load_all(_project: &Path) -> Result<Vec<(String, Result<Scene>)>> {
-    todo!()
+pub fn load_all(project: &Path) -> Result<Vec<(String, Result<Scene>)>> {
+    let folder = project.join("scenes");
+    let paths =
+        scene_files(&folder).with_context(|| format!("cannot list {}", folder.display()))?;
+    let stem = |path: &Path| {
+        path.file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let mut namesakes = BTreeMap::<_, Vec<_>>::new();
+    for path in &paths {
+        namesakes
+            .entry(stem(path).to_lowercase())
+            .or_default()
+            .push(path);
+    }
+    let scenes = paths.iter().map(|path| {
+        let name = stem(path);
+        let rival = namesakes[&name.to_lowercase()]
+            .iter()
+            .find(|other| **other != path);
+        let scene = match (rival, name::check_scene(&name)) {
+            (Some(rival), _) => Err(anyhow!(
+                "{} and {} would share their goldens on a case-insensitive disk; rename one",
+                path.display(),
+                rival.display()
+            )),
+            (_, Err(why)) => Err(anyhow!("{}: {why}", path.display())),
+            _ => file::load(&name, path),
+        };
+        (name, scene)
+    });
+    Ok(scenes.collect())
+}
+
+fn scene_files(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries?,
+    };
+    let mut paths = Vec::new();
+    for entry in entries {
+        let entry = entry?;
+        let path = entry.path();
+        // Editors and macOS leave such files beside the real ones.
+        let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if !hidden
+            && path
+                .extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("toml"))
+        {
+            paths.push(path);
+        }
+    }
+    paths.sort_by(|a, b| a.file_stem().cmp(&b.file_stem()));
+    Ok(paths)
 }
 
 /// The JSON Schema of a scene file.
 pub fn schema() -> String {
-    todo!()
+    // Draft 7 is the newest that TOML editors all read.
+    let generator = schemars::generate::SchemaSettings::draft07().into_generator();
+    format!(
+        "{:#}\n",
+        generator.into_root_schema_for::<file::File>().as_value()
+    )
 }
