@@ -21,8 +21,8 @@ use crate::source::unknown;
 /// It is no identifier, so no import can name it.
 const PACKAGE: &str = "<files>";
 
-/// Keeps `entry` and what it uses, or else every entry point of the root.
-pub fn compose(files: &Files, permutation: &Permutation, entry: Option<&str>) -> Result<Draft> {
+/// Keeps the root's entry points and what they use.
+pub fn compose(files: &Files, permutation: &Permutation) -> Result<Draft> {
     let root = files.path_of(&permutation.root);
     let linker = Linker {
         files,
@@ -34,7 +34,7 @@ pub fn compose(files: &Files, permutation: &Permutation, entry: Option<&str>) ->
         // naga checks all that wesl would, and says where.
         validate: false,
         mangle_root: true,
-        keep: entry.map(|name| vec![name.into()]),
+
         features: wesl::Features {
             default: Feature::Error,
             flags: flags.map(|(name, &on)| (name.clone(), on.into())).collect(),

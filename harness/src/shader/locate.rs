@@ -3,12 +3,14 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Display;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anyhow::anyhow;
 use wesl::syntax::*;
 use wgsl_parse::SyntaxNode;
 
+use super::expand::Expanded;
 use super::files::Module;
 use crate::source::Source;
 
@@ -38,6 +40,11 @@ pub fn unmangle(text: &str) -> String {
 
 pub enum Locator {
     Linked(Linked),
+    Expanded(Expanded),
+    /// Spans are bytes of SPIR-V, for which there is a table of lines.
+    Compiled(Expanded, Vec<(usize, usize)>),
+    /// There is no source.
+    Binary(PathBuf),
 }
 
 impl Locator {
@@ -49,10 +56,24 @@ impl Locator {
         message: impl Display,
     ) -> anyhow::Error {
         let (source, span) = match self {
-            Self::Linked(linked) => linked.locate(span.to_range()),
+            Self::Linked(linked) => {
+                let (source, span) = linked.locate(span.to_range());
+                let within = if span.is_empty() {
+                    0..source.text.len()
+                } else {
+                    span.clone()
+                };
+                let named = name.and_then(|name| words(&source.text, within, name).next());
+                (source, named.unwrap_or(span))
+            }
+            Self::Expanded(text) => text.locate(span.to_range(), name),
+            Self::Compiled(text, lines) => {
+                let start = span.to_range().unwrap_or_default().start;
+                let line = lines.iter().rfind(|(offset, _)| *offset <= start);
+                text.locate(line.and_then(|(_, line)| text.line(*line)), name)
+            }
+            Self::Binary(path) => return anyhow!("{}: {message}", path.display()),
         };
-        let named = name.and_then(|name| words(&source.text, span.clone(), name).next());
-        let span = named.unwrap_or(span);
         // A whole function would bury the message.
         let line = source.text[span.clone()].lines().next().unwrap_or_default();
         source.error(
@@ -224,9 +245,11 @@ pub fn words<'a>(
     found
         .map(move |(offset, _)| within.start + offset..within.start + offset + word.len())
         .filter(move |span| {
-            let (before, after) = (&text[..span.start], &text[span.end..]);
-            let line = before.rsplit('\n').next().unwrap_or_default();
-            !(before.ends_with(in_name) || after.starts_with(in_name) || line.contains("//"))
+            !word.is_empty() && {
+                let (before, after) = (&text[..span.start], &text[span.end..]);
+                let line = before.rsplit('\n').next().unwrap_or_default();
+                !(before.ends_with(in_name) || after.starts_with(in_name) || line.contains("//"))
+            }
         })
 }
 

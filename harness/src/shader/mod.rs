@@ -2,23 +2,33 @@
 //! Needs no device.
 
 mod compose;
+mod expand;
 mod files;
+mod glsl;
+mod hlsl;
+mod interface;
 mod locate;
 mod memo;
 mod pack;
 mod program;
+mod spirv;
+mod table;
+mod translate;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use wesl::syntax::GlobalDeclaration;
 
 pub use program::{Binding, BindingKind, Program};
+pub use table::check_indices;
 
 use crate::scene::{Flags, Values};
 use files::Files;
 use memo::Memo;
+use program::Draft;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
@@ -39,11 +49,36 @@ pub struct Permutation {
     pub constants: Values,
 }
 
+/// One entry point of a file in any language, which its extension names.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub permutation: Permutation,
+    pub stage: naga::ShaderStage,
+    /// Needed where the file has several for this stage, or in HLSL where it is not `main`.
+    pub entry: Option<String>,
+    /// Macros and folders to search for `#include`, in GLSL and HLSL.
+    pub defines: BTreeMap<String, String>,
+    pub includes: Vec<PathBuf>,
+}
+
+impl Stage {
+    /// A flag that is off is left undefined, so that `#if` and `#ifdef` agree.
+    fn macros(&self) -> BTreeMap<String, String> {
+        let mut macros = self.defines.clone();
+        for (name, &on) in &self.permutation.flags {
+            macros.remove(name);
+            macros.extend(on.then(|| (name.clone(), "1".into())));
+        }
+        macros
+    }
+}
+
 /// A project's shaders and the built-in ones. Shared between threads.
 /// Each file is read once, so seeing a later edit takes a new library.
 pub struct Library {
     files: Files,
     cache: PathBuf,
+    compiler: OnceLock<Option<hlsl::Compiler>>,
     programs: Memo<String, Program>,
 }
 
@@ -53,6 +88,7 @@ impl Library {
         Self {
             files: Files::new(project),
             cache: cache.into(),
+            compiler: OnceLock::new(),
             programs: Memo::default(),
         }
     }
@@ -62,6 +98,7 @@ impl Library {
         Self {
             files: self.files.with_edit(file, text),
             cache: self.cache.clone(),
+            compiler: OnceLock::new(),
             programs: Memo::default(),
         }
     }
@@ -74,9 +111,39 @@ impl Library {
     /// Equal permutations compile once.
     pub fn compile(&self, permutation: &Permutation) -> Result<Arc<Program>> {
         self.programs.get(format!("{permutation:?}"), || {
-            let draft = compose::compose(&self.files, permutation, None)?;
+            let draft = compose::compose(&self.files, permutation)?;
             Program::new(draft, &permutation.constants)
         })
+    }
+
+    /// A program with one entry point. Equal stages compile once.
+    pub fn compile_stage(&self, stage: &Stage) -> Result<Arc<Program>> {
+        self.programs.get(format!("{stage:?}"), || {
+            let mut draft = self.draft(stage)?;
+            draft.keep_entry(stage)?;
+            Program::new(draft, &stage.permutation.constants)
+        })
+    }
+
+    fn draft(&self, stage: &Stage) -> Result<Draft> {
+        let files = &self.files;
+        let path = files.path_of(&stage.permutation.root);
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
+            Some("wgsl" | "wesl") => compose::compose(files, &stage.permutation),
+            Some("glsl" | "vert" | "frag" | "comp") => {
+                glsl::parse(files, files.read(&path)?, stage)
+            }
+            Some("spv") => Draft::binary(files, &path),
+            Some("hlsl") => {
+                let compiler = self.compiler.get_or_init(hlsl::Compiler::find).as_ref();
+                hlsl::compile(files, files.read(&path)?, stage, compiler, &self.cache)
+            }
+            _ => bail!(
+                "{}: expected a .wgsl, .wesl, .glsl, .vert, .frag, .comp, .hlsl or .spv file",
+                path.display()
+            ),
+        }
     }
 
     /// Whether the module at `origin` declares a function of this name.

@@ -3,18 +3,21 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{AddressSpace, ArraySize, GlobalVariable, Handle, StorageAccess, TypeInner};
+use anyhow::{Result, anyhow};
+use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
+use naga::{
+    AddressSpace, ArraySize, GlobalVariable, Handle, Span, StorageAccess, TypeInner, WithSpan,
+};
 
 use super::files::Files;
 use super::locate::{Locator, unmangle};
-use super::pack;
+use super::spirv::{Semantics, Spirv};
+use super::{Stage, pack};
 use crate::scene::Values;
-use crate::source::Source;
+use crate::source::{Source, unknown};
 
 /// What the front end of any language makes.
 pub struct Draft {
@@ -24,6 +27,7 @@ pub struct Draft {
     sources: Vec<Arc<Source>>,
     files: Vec<PathBuf>,
     locator: Locator,
+    pub semantics: Semantics,
 }
 
 impl Draft {
@@ -43,8 +47,51 @@ impl Draft {
             code,
             sources,
             locator,
+            semantics: Semantics::new(),
         }
     }
+
+    pub fn binary(files: &Files, path: &Path) -> Result<Self> {
+        let located = |why: &str| anyhow!("{}: {why}", path.display());
+        let spirv = Spirv::read(&files.read_binary(path)?).map_err(located)?;
+        let module = spirv.parse().map_err(|why| located(&why))?;
+        Ok(Self {
+            module,
+            code: spirv.hash(),
+            sources: Vec::new(),
+            files: files.on_disk(path).into_iter().collect(),
+            locator: Locator::Binary(path.into()),
+            semantics: spirv.semantics,
+        })
+    }
+
+    /// Drops every entry point but the one that `stage` asks for.
+    pub fn keep_entry(&mut self, stage: &Stage) -> Result<()> {
+        let entries = &mut self.module.entry_points;
+        entries.retain(|entry| entry.stage == stage.stage);
+        let names: Vec<_> = entries.iter().map(|entry| unmangle(&entry.name)).collect();
+        entries.retain(|entry| {
+            stage
+                .entry
+                .as_ref()
+                .is_none_or(|name| *name == unmangle(&entry.name))
+        });
+        let kind = format!("{} entry point", stage_name(stage.stage));
+        let message = match (&entries[..], &stage.entry) {
+            ([entry], _) => {
+                self.code = blake3::hash(format!("{} {kind} {}", self.code, entry.name).as_bytes());
+                return Ok(());
+            }
+            (_, Some(name)) => unknown(&kind, name, names.iter().map(String::as_str)),
+            ([], None) => format!("expected a {kind}"),
+            (_, None) => format!("choose a {kind} with `entry`: {}", names.join(", ")),
+        };
+        Err(self.locator.error(Span::UNDEFINED, None, message))
+    }
+}
+
+pub fn stage_name(stage: naga::ShaderStage) -> String {
+    format!("{stage:?}").to_lowercase()
 }
 
 pub struct Program {
@@ -62,6 +109,7 @@ pub struct Program {
     pub sources: Vec<Arc<Source>>,
     pub(super) info: ModuleInfo,
     pub(super) locator: Locator,
+    pub(super) semantics: Semantics,
 }
 
 #[derive(Clone, Debug)]
@@ -102,14 +150,7 @@ impl Program {
         restore_names(&mut module);
         let info = Validator::new(ValidationFlags::all(), Capabilities::all())
             .validate(&module)
-            .map_err(|error| {
-                let innermost = error.spans().map(|(span, _)| *span).last();
-                locator.error(
-                    innermost.unwrap_or_default(),
-                    None,
-                    causes(error.as_inner()),
-                )
-            })?;
+            .map_err(|error| invalid(&module, &locator, &error, "invalid shader"))?;
         let mut program = Self {
             key: draft.code,
             module,
@@ -119,6 +160,7 @@ impl Program {
             sources: draft.sources,
             info,
             locator,
+            semantics: draft.semantics,
         };
         program.bindings = program.reflect()?;
         program.constants = pack::constants(&program, constants)?;
@@ -130,6 +172,17 @@ impl Program {
     pub fn error_at(&self, binding: &Binding, message: impl Display) -> anyhow::Error {
         let span = self.module.global_variables.get_span(binding.variable);
         self.locator.error(span, Some(&binding.name), message)
+    }
+
+    /// An error that points at an entry point.
+
+    pub(super) fn error_in(
+        &self,
+        entry: &naga::EntryPoint,
+        message: impl Display,
+    ) -> anyhow::Error {
+        self.locator
+            .error(Span::UNDEFINED, Some(&entry.name), message)
     }
 
     fn reflect(&self) -> Result<Vec<Binding>> {
@@ -151,11 +204,7 @@ impl Program {
                 TypeInner::BindingArray { base, .. } => (base, Some(0)),
                 _ => (global.ty, None),
             };
-            // A GLSL block or an HLSL cbuffer may have a name only as a type.
-            let names = [&global.name, &types[element].name].into_iter().flatten();
-            let name = names
-                .map(|name| unmangle(name))
-                .find(|name| !name.is_empty());
+            let name = name_of(&self.module, variable);
             let kind = match (global.space, &types[element].inner) {
                 (AddressSpace::Uniform, _) => BindingKind::Uniform,
                 (AddressSpace::Storage { access }, _) => BindingKind::Storage {
@@ -192,6 +241,34 @@ impl Program {
         bindings.sort_by_key(|binding| (binding.group, binding.binding));
         Ok(bindings)
     }
+}
+
+/// A GLSL block or an HLSL cbuffer may have a name only as a type.
+pub(super) fn name_of(module: &naga::Module, variable: Handle<GlobalVariable>) -> Option<String> {
+    let global = &module.global_variables[variable];
+    let names = [&global.name, &module.types[global.ty].name]
+        .into_iter()
+        .flatten();
+    names
+        .map(|name| unmangle(name))
+        .find(|name| !name.is_empty())
+}
+
+pub(super) fn invalid(
+    module: &naga::Module,
+    locator: &Locator,
+    error: &WithSpan<ValidationError>,
+    context: &str,
+) -> anyhow::Error {
+    let innermost = error.spans().map(|(span, _)| *span).last();
+    let name = match error.as_inner() {
+        ValidationError::GlobalVariable { handle, .. } => name_of(module, *handle),
+        ValidationError::Type { name, .. } => Some(unmangle(name)),
+        ValidationError::EntryPoint { name, .. } if innermost.is_none() => Some(name.clone()),
+        _ => None,
+    };
+    let message = format!("{context}: {}", causes(error.as_inner()));
+    locator.error(innermost.unwrap_or_default(), name.as_deref(), message)
 }
 
 /// naga goes by handles, so two modules' items may have one name again.

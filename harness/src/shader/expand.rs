@@ -1,0 +1,211 @@
+//! Inlines `#include` in GLSL and HLSL. A compiler then reads one text, so that a hash of that text
+//! covers all that it read, and each of its lines leads back to an author's file.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::files::Files;
+use super::locate::words;
+use crate::source::Source;
+
+const MAX_BYTES: usize = 16 << 20;
+const MAX_DEPTH: usize = 64;
+
+pub struct Expanded {
+    /// With comments blanked.
+    pub code: String,
+    /// The root first.
+    pub sources: Vec<Arc<Source>>,
+    /// One for each line of `code`.
+    lines: Vec<Line>,
+}
+
+struct Line {
+    start: usize,
+    /// An index into `sources`, and the line's bytes there. None for a line that we wrote.
+    written: Option<(usize, Range<usize>)>,
+}
+
+impl Expanded {
+    /// `folders` are searched after the including file's own.
+    pub fn new(
+        files: &Files,
+        root: Source,
+        folders: &[PathBuf],
+        before: &str,
+        after: &str,
+    ) -> Result<Self> {
+        let mut expander = Expander {
+            files,
+            folders,
+            known: HashMap::from([(root.path.clone(), 0)]),
+            open: Vec::new(),
+            out: Self {
+                code: String::new(),
+                sources: vec![Arc::new(root)],
+                lines: Vec::new(),
+            },
+        };
+        expander.out.push(before, None);
+        expander.inline(0)?;
+        expander.out.push(after, None);
+        Ok(expander.out)
+    }
+
+    fn push(&mut self, text: &str, written: Option<(usize, Range<usize>)>) {
+        for line in text.split_inclusive('\n') {
+            let (start, written) = (self.code.len(), written.clone());
+            self.lines.push(Line { start, written });
+            writeln!(self.code, "{}", line.trim_end_matches('\n')).unwrap();
+        }
+    }
+
+    /// The code of a line, counted from 1, without its indentation.
+    pub fn line(&self, number: usize) -> Option<Range<usize>> {
+        let start = self.lines.get(number.checked_sub(1)?)?.start;
+        let line = self.code[start..].lines().next()?;
+        let start = start + line.len() - line.trim_start().len();
+        Some(start..start + line.trim().len())
+    }
+
+    /// Where the author wrote `name` within `span`, or else `span`, or else `name` first.
+    pub fn locate(
+        &self,
+        span: Option<Range<usize>>,
+        name: Option<&str>,
+    ) -> (&Source, Range<usize>) {
+        let find = |within| words(&self.code, within, name?).find(|it| self.written(it).is_some());
+        let span = span.filter(|span| self.code.get(span.clone()).is_some());
+        let span = (span.clone().and_then(find))
+            .or(span)
+            .or_else(|| find(0..self.code.len()));
+        span.and_then(|span| self.written(&span))
+            .unwrap_or((&self.sources[0], 0..0))
+    }
+
+    fn written(&self, span: &Range<usize>) -> Option<(&Source, Range<usize>)> {
+        let index = self.lines.partition_point(|line| line.start <= span.start);
+        let line = &self.lines[index.checked_sub(1)?];
+        let (source, bytes) = line.written.as_ref()?;
+        let offset = |at: usize| (bytes.start + at - line.start).min(bytes.end);
+        let text = &self.sources[*source].text;
+        let offset = |at| text.floor_char_boundary(offset(at));
+        Some((&self.sources[*source], offset(span.start)..offset(span.end)))
+    }
+}
+
+struct Expander<'a> {
+    files: &'a Files,
+    folders: &'a [PathBuf],
+    known: HashMap<PathBuf, usize>,
+    /// The sources being inlined, outermost first.
+    open: Vec<usize>,
+    out: Expanded,
+}
+
+impl Expander<'_> {
+    fn inline(&mut self, index: usize) -> Result<()> {
+        let source = self.out.sources[index].clone();
+        let text = blank_comments(&source.text);
+        let is_once = |line| directive(line) == Some(("pragma", "once"));
+        let once = text.lines().any(is_once);
+        if once {
+            let guard = format!("FRAMECHECK_ONCE_{index}");
+            self.out
+                .push(&format!("#ifndef {guard}\n#define {guard}"), None);
+        }
+        self.open.push(index);
+        let mut start = 0;
+        for line in text.split_inclusive('\n') {
+            let bytes = start..start + line.trim_end_matches('\n').len();
+            start += line.len();
+            if self.out.code.len() > MAX_BYTES || self.open.len() > MAX_DEPTH {
+                let limits = format!("{} MiB or {MAX_DEPTH} levels", MAX_BYTES >> 20);
+                return Err(source.error(bytes, format!("includes expand to more than {limits}")));
+            }
+            let written = Some((index, bytes));
+            match directive(line) {
+                Some(("include", target)) => match self.find(&source.path, target) {
+                    Ok(path) => self.include(path)?,
+                    // Only the compiler knows whether a condition skips this line.
+                    Err(why) => self.out.push(&format!("#error {why}"), written),
+                },
+                Some(("extension", name)) if name.contains("_include") => {}
+                Some(("line", _) | ("pragma", "once")) => {}
+                _ => self.out.push(line, written),
+            }
+        }
+        self.open.pop();
+        if once {
+            self.out.push("#endif", None);
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, path: PathBuf) -> Result<()> {
+        let index = *self
+            .known
+            .entry(path.clone())
+            .or_insert(self.out.sources.len());
+        if index == self.out.sources.len() {
+            self.out.sources.push(Arc::new(self.files.read(&path)?));
+        }
+        // A file can include itself only behind a guard.
+        if self.open.contains(&index) {
+            return Ok(());
+        }
+        self.inline(index)
+    }
+
+    fn find(&self, from: &Path, target: &str) -> Result<PathBuf, &'static str> {
+        let name = (target.strip_prefix(['"', '<']))
+            .and_then(|name| name.strip_suffix(['"', '>']))
+            .ok_or("expected a file name in quotes")?
+            .replace('\\', "/");
+        let folders = self.folders.iter().map(PathBuf::as_path);
+        (from.parent().into_iter().chain(folders))
+            .map(|folder| self.files.name(&folder.join(&name)))
+            .find(|path| self.files.exists(path))
+            .ok_or("no such file beside this one or in the include folders of the pass")
+    }
+}
+
+/// The keyword of a preprocessor line, and the rest of it.
+fn directive(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim().strip_prefix('#')?.trim_start();
+    let rest = line.trim_start_matches(char::is_alphabetic);
+    Some((&line[..line.len() - rest.len()], rest.trim_start()))
+}
+
+/// `text` with spaces in place of comments, byte for byte.
+pub fn blank_comments(mut text: &str) -> String {
+    let mut code = String::with_capacity(text.len());
+    while let Some(start) = text.find(['/', '"']) {
+        let rest = &text[start..];
+        let after = |skip: usize, end: &str| rest[skip..].find(end).map(|at| skip + at + end.len());
+        let (length, comment) = match rest.as_bytes() {
+            [b'/', b'/', ..] => (after(2, "\n"), true),
+            [b'/', b'*', ..] => (after(2, "*/"), true),
+            [b'"', ..] => (rest[1..].find(['"', '\n']).map(|at| at + 2), false),
+            _ => (Some(1), false),
+        };
+        let (token, remainder) = rest.split_at(length.unwrap_or(rest.len()));
+        code += &text[..start];
+        if comment {
+            code.extend(
+                token
+                    .bytes()
+                    .map(|byte| if byte == b'\n' { '\n' } else { ' ' }),
+            );
+        } else {
+            code += token;
+        }
+        text = remainder;
+    }
+    code + text
+}

@@ -1,0 +1,260 @@
+//! The contracts at the edges of a stage: with the mesh, with the next stage, and with its targets.
+
+use anyhow::Result;
+use naga::common::wgsl::TypeContext;
+use naga::{Handle, Interpolation, Scalar, ScalarKind, ShaderStage, Span, Type, TypeInner};
+
+use super::Program;
+
+/// What a mesh offers: the location, name, HLSL semantic and length of each attribute.
+const MESH: [(u32, &str, &str, u32); 4] = [
+    (0, "position", "POSITION", 3),
+    (1, "normal", "NORMAL", 3),
+    (2, "uv", "TEXCOORD", 2),
+    (3, "color", "COLOR", 4),
+];
+
+/// An input or output that has a location.
+pub struct Varying<'a> {
+    pub location: u32,
+    /// The way to it: an argument's index if it is an input, then a member's if it is in a struct.
+    pub(super) path: Vec<u32>,
+    name: Option<&'a str>,
+    /// The struct that declares it.
+    declared: Span,
+    /// Without an index of 0, which may be left out.
+    semantic: Option<&'a str>,
+    ty: Handle<Type>,
+    scalar: Scalar,
+    length: u32,
+    interpolation: Option<Interpolation>,
+    sampling: naga::Sampling,
+}
+
+impl Program {
+    fn entry(&self, stage: ShaderStage) -> Option<&naga::EntryPoint> {
+        self.module
+            .entry_points
+            .iter()
+            .find(|entry| entry.stage == stage)
+    }
+
+    pub fn inputs(&self, stage: ShaderStage) -> Vec<Varying<'_>> {
+        let arguments = self
+            .entry(stage)
+            .into_iter()
+            .flat_map(|it| &it.function.arguments);
+        (arguments.zip(0..))
+            .flat_map(|(it, index)| {
+                self.varyings(
+                    false,
+                    &[index],
+                    it.name.as_deref(),
+                    it.ty,
+                    it.binding.as_ref(),
+                    Span::UNDEFINED,
+                )
+            })
+            .collect()
+    }
+
+    pub fn outputs(&self, stage: ShaderStage) -> Vec<Varying<'_>> {
+        let result = self.entry(stage).and_then(|it| it.function.result.as_ref());
+        result.map_or(Vec::new(), |it| {
+            self.varyings(true, &[], None, it.ty, it.binding.as_ref(), Span::UNDEFINED)
+        })
+    }
+
+    fn varyings<'a>(
+        &'a self,
+        output: bool,
+        path: &[u32],
+        name: Option<&'a str>,
+        ty: Handle<Type>,
+        binding: Option<&naga::Binding>,
+        declared: Span,
+    ) -> Vec<Varying<'a>> {
+        let inner = &self.module.types[ty].inner;
+        if let TypeInner::Struct { members, .. } = inner {
+            let declared = self.module.types.get_span(ty);
+            return (members.iter().zip(0..))
+                .flat_map(|(it, index)| {
+                    let path = [path, &[index]].concat();
+                    self.varyings(
+                        output,
+                        &path,
+                        it.name.as_deref(),
+                        it.ty,
+                        it.binding.as_ref(),
+                        declared,
+                    )
+                })
+                .collect();
+        }
+        let (
+            Some(&naga::Binding::Location {
+                location,
+                interpolation,
+                sampling,
+                ..
+            }),
+            Some((size, scalar)),
+        ) = (binding, inner.vector_size_and_scalar())
+        else {
+            return Vec::new();
+        };
+        let semantic = self.semantics.get(&(output, location)).map(|name| {
+            let stem = name.strip_suffix('0');
+            stem.filter(|stem| !stem.ends_with(char::is_numeric))
+                .unwrap_or(name)
+        });
+        vec![Varying {
+            location,
+            path: path.into(),
+            // HLSL compilers write `input.uv`.
+            name: name.and_then(|name| name.rsplit('.').next()),
+            declared,
+            semantic,
+            ty,
+            scalar,
+            length: size.map_or(1, |size| size as u32),
+            interpolation,
+            sampling: sampling.unwrap_or(naga::Sampling::Center),
+        }]
+    }
+
+    fn describe(&self, varying: &Varying) -> String {
+        let ty = self.module.to_ctx().type_to_string(varying.ty);
+        let name = varying.name.filter(|name| !name.starts_with('@'));
+        let name = name.map(|name| format!("{name}: ")).unwrap_or_default();
+        let semantic = varying
+            .semantic
+            .map(|it| format!(" ({it})"))
+            .unwrap_or_default();
+        format!("`{name}{ty}`{semantic} at location {}", varying.location)
+    }
+
+    fn fault(&self, stage: ShaderStage, varying: &Varying, what: &str) -> anyhow::Error {
+        let entry = self.entry(stage).map(|entry| entry.name.as_str());
+        let name = varying.name.filter(|name| !name.starts_with('@')).or(entry);
+        self.locator.error(
+            varying.declared,
+            name,
+            format!("{} {what}", self.describe(varying)),
+        )
+    }
+
+    /// For each vertex input, its location and the mesh attribute that feeds it: 0 for position,
+    /// then normal, UV and colour. HLSL names them by semantic, and other languages by location.
+    pub fn mesh_inputs(&self) -> Result<Vec<(u32, usize)>> {
+        let fault = |input, what: &str| self.fault(ShaderStage::Vertex, input, what);
+        let inputs = self.inputs(ShaderStage::Vertex);
+        let attribute = |input| {
+            let &Varying {
+                location,
+                semantic,
+                scalar,
+                length,
+                ..
+            } = input;
+            let index = MESH
+                .iter()
+                .position(|it| semantic.map_or(it.0 == location, |name| it.2 == name));
+            let Some(index) = index else {
+                let offered = MESH.map(|(location, name, semantic, _)| {
+                    format!("{name} ({location}, {semantic})")
+                });
+                return Err(fault(
+                    input,
+                    &format!("is not in the mesh, which has {}", offered.join(", ")),
+                ));
+            };
+            let (_, name, _, offered) = MESH[index];
+            // A position may take 1 for its w, and a colour may drop its alpha.
+            let fits = length == offered || (matches!(name, "position" | "color") && length >= 3);
+            if scalar != Scalar::F32 || !fits {
+                return Err(fault(
+                    input,
+                    &format!("is the mesh's {name}; expected `vec{offered}<f32>`"),
+                ));
+            }
+            Ok((location, index))
+        };
+        inputs.iter().map(attribute).collect()
+    }
+
+    pub fn check_no_mesh_inputs(&self) -> Result<()> {
+        let what =
+            "needs a mesh; expected `draw = \"objects\"` in the pass, or only the vertex index";
+        let inputs = self.inputs(ShaderStage::Vertex);
+        inputs.first().map_or(Ok(()), |input| {
+            Err(self.fault(ShaderStage::Vertex, input, what))
+        })
+    }
+
+    /// Checks this program's fragment inputs against the outputs of `vertex`.
+    pub fn check_follows(&self, vertex: &Program) -> Result<()> {
+        let outputs = vertex.outputs(ShaderStage::Vertex);
+        for input in &self.inputs(ShaderStage::Fragment) {
+            let Some(output) = outputs.iter().find(|it| it.location == input.location) else {
+                let written: Vec<_> = outputs.iter().map(|it| vertex.describe(it)).collect();
+                let written = if written.is_empty() {
+                    "only the position".into()
+                } else {
+                    written.join(", ")
+                };
+                let what = format!("is not written by the vertex stage, which writes {written}");
+                return Err(self.fault(ShaderStage::Fragment, input, &what));
+            };
+            let flat = input.interpolation == Some(Interpolation::Flat);
+            let advice = if input
+                .semantic
+                .zip(output.semantic)
+                .is_some_and(|(a, b)| a != b)
+            {
+                "expected the same semantics in the same order".into()
+            } else if (input.scalar, input.length) != (output.scalar, output.length) {
+                "expected the same type".into()
+            } else if input.interpolation != output.interpolation
+                || (!flat && input.sampling != output.sampling)
+            {
+                let how = output.interpolation.unwrap_or(Interpolation::Perspective);
+                format!(
+                    "expected the same interpolation, {how:?} at the {:?}",
+                    output.sampling
+                )
+                .to_lowercase()
+            } else {
+                continue;
+            };
+            let what = format!(
+                "meets the vertex stage's {}; {advice}",
+                vertex.describe(output)
+            );
+            return Err(self.fault(ShaderStage::Fragment, input, &what));
+        }
+        Ok(())
+    }
+
+    /// Checks the fragment outputs against RGBA float targets of these names, in order.
+    pub fn check_targets(&self, targets: &[&str]) -> Result<()> {
+        let outputs = self.outputs(ShaderStage::Fragment);
+        for output in &outputs {
+            let what = match targets.get(output.location as usize) {
+                None => format!("has no target; the `outputs` of the pass are {targets:?}"),
+                Some(_) if output.scalar.kind == ScalarKind::Float && output.length == 4 => {
+                    continue;
+                }
+                Some(target) => format!("goes to `{target}`; expected `vec4<f32>`"),
+            };
+            return Err(self.fault(ShaderStage::Fragment, output, &what));
+        }
+        let written = |location| outputs.iter().any(|output| output.location == location);
+        match ((0..).zip(targets).find(|it| !written(it.0)), self.entry(ShaderStage::Fragment)) {
+            (Some((location, target)), Some(entry)) => {
+                Err(self.error_in(entry, format!("nothing is written to `{target}`; expected a `vec4<f32>` at location {location}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! SPIR-V, through naga, which cannot parse debugging instructions: they are read here and removed.
+
+use std::collections::HashMap;
+
+use naga::front::spv;
+use naga::{Expression, ImageClass, StorageAccess, StorageFormat, TypeInner};
+
+use super::program::causes;
+
+const MAGIC: u32 = 0x0723_0203;
+const HEADER_WORDS: usize = 5;
+
+const OP_SOURCE_CONTINUED: u32 = 2;
+const OP_SOURCE: u32 = 3;
+const OP_STRING: u32 = 7;
+const OP_LINE: u32 = 8;
+const OP_EXTENSION: u32 = 10;
+const OP_VARIABLE: u32 = 59;
+const OP_DECORATE: u32 = 71;
+const OP_NO_LINE: u32 = 317;
+const OP_MODULE_PROCESSED: u32 = 330;
+const OP_DECORATE_ID: u32 = 332;
+const OP_DECORATE_STRING: u32 = 5632;
+const OP_MEMBER_DECORATE_STRING: u32 = 5633;
+const LOCATION: u32 = 30;
+const USER_SEMANTIC: u32 = 5635;
+const OUTPUT: u32 = 3;
+
+/// HLSL semantics, by whether they are of an output, and by location.
+pub type Semantics = HashMap<(bool, u32), String>;
+
+pub struct Spirv {
+    pub words: Vec<u32>,
+    /// The byte of `words` at which each line of source starts.
+    pub lines: Vec<(usize, usize)>,
+    pub semantics: Semantics,
+}
+
+impl Spirv {
+    pub fn read(bytes: &[u8]) -> Result<Self, &'static str> {
+        let (words, remainder) = bytes.as_chunks();
+        let all: Vec<_> = words.iter().copied().map(u32::from_le_bytes).collect();
+        if all.first() != Some(&MAGIC) {
+            return Err("this is not a SPIR-V binary");
+        }
+        let cut = "this SPIR-V binary is damaged or cut short";
+        let parts = all
+            .split_at_checked(HEADER_WORDS)
+            .filter(|_| remainder.is_empty());
+        let (header, mut rest) = parts.ok_or(cut)?;
+        let (mut words, mut lines) = (header.to_vec(), Vec::new());
+        let (mut names, mut locations, mut semantics) =
+            (HashMap::new(), HashMap::new(), Semantics::new());
+        while let Some(&first) = rest.first() {
+            let instruction = rest.split_off(..first as usize >> 16).ok_or(cut)?;
+            let (opcode, operands) = (first & 0xffff, instruction.get(1..).ok_or(cut)?);
+            match (opcode, operands) {
+                (OP_LINE, &[_, line, _]) => lines.push((4 * words.len(), line as usize)),
+                (OP_DECORATE_STRING, &[id, USER_SEMANTIC, ref name @ ..]) => {
+                    names.insert(id, text(name).to_uppercase());
+                }
+                (OP_DECORATE, &[id, LOCATION, location]) => drop(locations.insert(id, location)),
+                (OP_VARIABLE, &[_, id, class, ..]) => {
+                    if let (Some(&location), Some(name)) = (locations.get(&id), names.remove(&id)) {
+                        semantics.insert((class == OUTPUT, location), name);
+                    }
+                }
+                _ => {}
+            }
+            match opcode {
+                OP_SOURCE | OP_SOURCE_CONTINUED | OP_STRING | OP_LINE | OP_NO_LINE => {}
+                OP_MODULE_PROCESSED | OP_DECORATE_ID => {}
+                OP_DECORATE_STRING | OP_MEMBER_DECORATE_STRING => {}
+                OP_EXTENSION if text(operands).starts_with("SPV_GOOGLE_") => {}
+                _ => words.extend(instruction),
+            }
+        }
+        Ok(Self {
+            words,
+            lines,
+            semantics,
+        })
+    }
+
+    pub fn hash(&self) -> blake3::Hash {
+        blake3::hash(bytemuck::cast_slice(&self.words))
+    }
+
+    pub fn parse(&self) -> Result<naga::Module, String> {
+        let options = spv::Options {
+            // Clip space has Y up, as in HLSL and WGSL.
+            adjust_coordinate_space: false,
+            // naga works out for itself which indices are non-uniform.
+            strict_capabilities: false,
+            ..Default::default()
+        };
+        let frontend = spv::Frontend::new(self.words.iter().copied(), &options);
+        // naga trusts its input, and panics on some that is malformed.
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| frontend.parse()))
+            .map_err(|_| "this SPIR-V is malformed".to_string())?
+            .map_err(|error| format!("naga cannot read this as SPIR-V: {}", causes(&error)))
+    }
+}
+
+fn text(words: &[u32]) -> String {
+    let bytes = words.iter().flat_map(|word| word.to_le_bytes());
+    bytes
+        .take_while(|&byte| byte != 0)
+        .map(char::from)
+        .collect()
+}
+
+/// `RWTexture2D<float4>` states neither a format nor that it is only written. Compilers assume
+/// 32 bits, read and written, which few adapters offer.
+pub fn narrow_storage_images(module: &mut naga::Module) {
+    let entries = module.entry_points.iter().map(|entry| &entry.function);
+    let functions = module.functions.iter().map(|(_, it)| it).chain(entries);
+    let mut loaded = Vec::new();
+    for function in functions {
+        for (_, expression) in function.expressions.iter() {
+            if let Expression::ImageLoad { image, .. } = *expression {
+                loaded.push(function.originating_global(image));
+            }
+        }
+    }
+    for (handle, global) in module.global_variables.iter_mut() {
+        let mut ty = module.types[global.ty].clone();
+        if let TypeInner::Image {
+            class: ImageClass::Storage { format, access },
+            ..
+        } = &mut ty.inner
+            && *format == StorageFormat::Rgba32Float
+            && loaded
+                .iter()
+                .all(|image| image.is_some_and(|image| image != handle))
+        {
+            (*format, *access) = (StorageFormat::Rgba16Float, StorageAccess::STORE);
+            global.ty = module.types.insert(ty, module.types.get_span(global.ty));
+        }
+    }
+}
