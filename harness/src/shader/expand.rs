@@ -88,6 +88,27 @@ impl Expanded {
             .unwrap_or((&self.sources[0], 0..0))
     }
 
+    /// Where an HLSL function declares a parameter, or a member of a struct that it takes or returns.
+    pub fn in_signature(&self, function: &str, name: &str, output: bool) -> Option<Range<usize>> {
+        let code = &self.code;
+        let up_to = |start: usize, end| Some(start..start + code[start..].find(end)?);
+        let at = words(code, 0..code.len(), function).next()?;
+        let parameters = up_to(at.end, '{')?;
+        let result = code[..at.start]
+            .split_whitespace()
+            .next_back()
+            .filter(|_| output);
+        let types = code[parameters.clone()].split(|c: char| !c.is_alphanumeric() && c != '_');
+        let structs = result.into_iter().chain(types).filter_map(|ty| {
+            let declared = words(code, 0..at.start, ty)
+                .find(|it| code[..it.start].trim_end().ends_with("struct"))?;
+            up_to(declared.end, '}')
+        });
+        structs
+            .chain([parameters])
+            .find_map(|within| words(code, within, name).next())
+    }
+
     fn written(&self, span: &Range<usize>) -> Option<(&Source, Range<usize>)> {
         let index = self.lines.partition_point(|line| line.start <= span.start);
         let line = &self.lines[index.checked_sub(1)?];

@@ -13,8 +13,9 @@ use super::Stage;
 use super::expand::Expanded;
 use super::files::Files;
 use super::locate::{Locator, words};
+use super::portable::{align_uniforms, narrow_storage_images};
 use super::program::Draft;
-use super::spirv::{Spirv, narrow_storage_images};
+use super::spirv::Spirv;
 use crate::source::Source;
 
 const INPUT: &str = "expanded.hlsl";
@@ -155,6 +156,7 @@ pub fn compile(
     let spirv = Spirv::read(&binary)
         .map_err(|why| error(None, None, format!("{}: {why}", compiler.program)))?;
     let mut module = spirv.parse().map_err(|why| error(None, Some(entry), why))?;
+    align_uniforms(&mut module);
     narrow_storage_images(&mut module);
     let (code, sources) = (spirv.hash(), text.sources.clone());
     let mut draft = Draft::new(

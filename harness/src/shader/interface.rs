@@ -2,9 +2,12 @@
 
 use anyhow::Result;
 use naga::common::wgsl::TypeContext;
-use naga::{Handle, Interpolation, Scalar, ScalarKind, ShaderStage, Span, Type, TypeInner};
+use naga::{
+    Expression, Handle, Interpolation, Scalar, ScalarKind, ShaderStage, Span, Type, TypeInner,
+};
 
 use super::Program;
+use super::locate::Locator;
 
 /// What a mesh offers: the location, name, HLSL semantic and length of each attribute.
 const MESH: [(u32, &str, &str, u32); 4] = [
@@ -20,7 +23,8 @@ pub struct Varying<'a> {
     /// The way to it: an argument's index if it is an input, then a member's if it is in a struct.
     pub(super) path: Vec<u32>,
     name: Option<&'a str>,
-    /// The struct that declares it.
+    output: bool,
+    /// The struct or parameter that declares it.
     declared: Span,
     /// Without an index of 0, which may be left out.
     semantic: Option<&'a str>,
@@ -40,19 +44,22 @@ impl Program {
     }
 
     pub fn inputs(&self, stage: ShaderStage) -> Vec<Varying<'_>> {
-        let arguments = self
-            .entry(stage)
-            .into_iter()
-            .flat_map(|it| &it.function.arguments);
-        (arguments.zip(0..))
+        let Some(naga::EntryPoint { function, .. }) = self.entry(stage) else {
+            return Vec::new();
+        };
+        let expressions = &function.expressions;
+        (function.arguments.iter().zip(0..))
             .flat_map(|(it, index)| {
+                let handle = expressions.fetch_if(|it| *it == Expression::FunctionArgument(index));
+                let declared =
+                    handle.map_or(Span::UNDEFINED, |handle| expressions.get_span(handle));
                 self.varyings(
                     false,
                     &[index],
                     it.name.as_deref(),
                     it.ty,
                     it.binding.as_ref(),
-                    Span::UNDEFINED,
+                    declared,
                 )
             })
             .collect()
@@ -111,8 +118,11 @@ impl Program {
         vec![Varying {
             location,
             path: path.into(),
-            // HLSL compilers write `input.uv`.
-            name: name.and_then(|name| name.rsplit('.').next()),
+            // HLSL compilers write `input.uv`, or make a name up.
+            name: name
+                .and_then(|name| name.rsplit('.').next())
+                .filter(|name| !name.starts_with('@')),
+            output,
             declared,
             semantic,
             ty,
@@ -125,8 +135,10 @@ impl Program {
 
     fn describe(&self, varying: &Varying) -> String {
         let ty = self.module.to_ctx().type_to_string(varying.ty);
-        let name = varying.name.filter(|name| !name.starts_with('@'));
-        let name = name.map(|name| format!("{name}: ")).unwrap_or_default();
+        let name = varying
+            .name
+            .map(|name| format!("{name}: "))
+            .unwrap_or_default();
         let semantic = varying
             .semantic
             .map(|it| format!(" ({it})"))
@@ -135,13 +147,15 @@ impl Program {
     }
 
     fn fault(&self, stage: ShaderStage, varying: &Varying, what: &str) -> anyhow::Error {
-        let entry = self.entry(stage).map(|entry| entry.name.as_str());
-        let name = varying.name.filter(|name| !name.starts_with('@')).or(entry);
-        self.locator.error(
-            varying.declared,
-            name,
-            format!("{} {what}", self.describe(varying)),
-        )
+        let message = format!("{} {what}", self.describe(varying));
+        let entry = self.entry(stage).map_or("", |entry| &entry.name);
+        let name = varying.name.unwrap_or(entry);
+        if let Locator::Compiled(text, _) = &self.locator {
+            let (source, span) =
+                text.locate(text.in_signature(entry, name, varying.output), Some(entry));
+            return source.error(span, message);
+        }
+        self.locator.error(varying.declared, Some(name), message)
     }
 
     /// For each vertex input, its location and the mesh attribute that feeds it: 0 for position,

@@ -63,7 +63,11 @@ impl Locator {
                 } else {
                     span.clone()
                 };
-                let named = name.and_then(|name| words(&source.text, within, name).next());
+                let is_function = |it: &Range<usize>| source.text[..it.start].ends_with("fn ");
+                let found = name
+                    .into_iter()
+                    .flat_map(|name| words(&source.text, within.clone(), name));
+                let named = found.min_by_key(|it| !is_function(it));
                 (source, named.unwrap_or(span))
             }
             Self::Expanded(text) => text.locate(span.to_range(), name),

@@ -10,6 +10,7 @@ mod interface;
 mod locate;
 mod memo;
 mod pack;
+mod portable;
 mod program;
 mod spirv;
 mod table;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
+use naga::common::wgsl::TryToWgsl;
 use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use naga::{
     AddressSpace, ArraySize, GlobalVariable, Handle, Span, StorageAccess, TypeInner, WithSpan,
@@ -263,6 +264,10 @@ pub(super) fn invalid(
     let innermost = error.spans().map(|(span, _)| *span).last();
     let name = match error.as_inner() {
         ValidationError::GlobalVariable { handle, .. } => name_of(module, *handle),
+        ValidationError::Type { handle, name, .. } if name.is_empty() => {
+            let scalar = module.types[*handle].inner.scalar();
+            scalar.map(|scalar| scalar.to_wgsl_for_diagnostics())
+        }
         ValidationError::Type { name, .. } => Some(unmangle(name)),
         ValidationError::EntryPoint { name, .. } if innermost.is_none() => Some(name.clone()),
         _ => None,

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use naga::front::spv;
-use naga::{Expression, ImageClass, StorageAccess, StorageFormat, TypeInner};
 
 use super::program::causes;
 
@@ -108,34 +107,4 @@ fn text(words: &[u32]) -> String {
         .take_while(|&byte| byte != 0)
         .map(char::from)
         .collect()
-}
-
-/// `RWTexture2D<float4>` states neither a format nor that it is only written. Compilers assume
-/// 32 bits, read and written, which few adapters offer.
-pub fn narrow_storage_images(module: &mut naga::Module) {
-    let entries = module.entry_points.iter().map(|entry| &entry.function);
-    let functions = module.functions.iter().map(|(_, it)| it).chain(entries);
-    let mut loaded = Vec::new();
-    for function in functions {
-        for (_, expression) in function.expressions.iter() {
-            if let Expression::ImageLoad { image, .. } = *expression {
-                loaded.push(function.originating_global(image));
-            }
-        }
-    }
-    for (handle, global) in module.global_variables.iter_mut() {
-        let mut ty = module.types[global.ty].clone();
-        if let TypeInner::Image {
-            class: ImageClass::Storage { format, access },
-            ..
-        } = &mut ty.inner
-            && *format == StorageFormat::Rgba32Float
-            && loaded
-                .iter()
-                .all(|image| image.is_some_and(|image| image != handle))
-        {
-            (*format, *access) = (StorageFormat::Rgba16Float, StorageAccess::STORE);
-            global.ty = module.types.insert(ty, module.types.get_span(global.ty));
-        }
-    }
 }

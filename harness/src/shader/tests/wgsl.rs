@@ -1,56 +1,6 @@
-use std::fs;
-
 use rstest::rstest;
-use tempfile::TempDir;
 
 use super::*;
-use crate::scene::Value;
-
-/// A project whose first file is the root.
-struct Fixture {
-    folder: TempDir,
-    permutation: Permutation,
-}
-
-impl Fixture {
-    fn new(files: &[(&str, &str)]) -> Self {
-        let folder = TempDir::new().unwrap();
-        for (name, text) in files {
-            let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        let permutation = Permutation {
-            root: Origin::File(folder.path().join(files[0].0)),
-            material: None,
-            channels: vec!["wear".into(), "rust".into()],
-            flags: [("FAST".into(), false)].into(),
-            constants: Values::new(),
-        };
-        Self {
-            folder,
-            permutation,
-        }
-    }
-
-    fn library(&self) -> Library {
-        Library::new(self.folder.path(), &self.folder.path().join("cache"))
-    }
-
-    fn compile(&self) -> Result<Arc<Program>> {
-        self.library().compile(&self.permutation)
-    }
-}
-
-#[track_caller]
-fn assert_error<T>(result: Result<T>, place: &str, words: &str) {
-    let message = format!("{:#}", result.err().expect("no error"));
-    assert!(
-        message.contains(place) && message.contains(words),
-        "{message}"
-    );
-    assert!(!message.contains("_linked_"), "{message}");
-}
 
 const ROOT: &str = "import package::util::shade;
 @fragment fn main() -> @location(0) vec4f { return vec4f(shade(1.0)); }";
