@@ -120,31 +120,26 @@ impl Checker<'_> {
     }
 
     fn write_pictures(&self, case: &Case, heat_map: Option<RgbImage>) -> Result<Artifacts> {
-        let Subject {
-            id, frame, channel, ..
-        } = *case.subject;
+        let Subject { id, channel, .. } = *case.subject;
         artifacts::write(
             &self.project.out,
             id,
             channel,
             case.whole(),
-            frame,
+            &case.subject.stored(),
             heat_map,
         )
     }
 
     /// Leaves `frame` for `accept`.
     fn offer(&self, case: &Case, frame: &Frame, artifacts: Artifacts) -> Result<Artifacts> {
-        // An ordinary frame is its own picture.
-        let shown = case.subject.channel.is_none() && !is_float(&frame.image);
-        let role = if shown { "actual" } else { "candidate" };
+        let own_picture = case.subject.channel.is_none() && !is_float(&frame.image);
+        let candidate = match &artifacts.actual {
+            Some(picture) if own_picture => picture.clone(),
+            _ => artifacts::save(&self.project.out, case.subject.id, "candidate", frame)?,
+        };
         Ok(Artifacts {
-            candidate: Some(artifacts::save(
-                &self.project.out,
-                case.subject.id,
-                role,
-                frame,
-            )?),
+            candidate: Some(candidate),
             golden_hash: case.bytes.as_deref().map(golden::hash),
             ..artifacts
         })

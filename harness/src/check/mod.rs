@@ -8,13 +8,14 @@ mod explain;
 mod filter;
 mod project;
 mod result;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 
 use anyhow::Result;
 
 pub use accept::{Acceptance, accept};
-pub use artifacts::ARTIFACTS;
 pub use filter::Filter;
 pub use project::*;
 pub use result::*;

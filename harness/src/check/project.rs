@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::Filter;
 use crate::compare::{Limits, Rect, Tolerance};
-use crate::source::Source;
+use crate::source::{Source, any_case};
 
 const CONFIG: &str = "framecheck.toml";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -44,10 +45,12 @@ pub struct Rules {
 #[serde(deny_unknown_fields)]
 pub struct ExpectedFailure {
     /// Part of the adapter's name.
+    #[serde(deserialize_with = "not_blank")]
     pub adapter: String,
     /// Filters on case ids; left out, every case.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "filters")]
     pub cases: Vec<String>,
+    #[serde(deserialize_with = "not_blank")]
     pub reason: String,
 }
 
@@ -55,11 +58,12 @@ pub struct ExpectedFailure {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Config {
+    #[serde(deserialize_with = "any_case")]
     tolerance: Option<Tolerance>,
     ignore: Vec<Rect>,
     mask: Option<Spanned<String>>,
     limits: Option<Limits>,
-    expected_failures: Vec<Spanned<ExpectedFailure>>,
+    expected_failures: Vec<ExpectedFailure>,
     allow_skips: Vec<String>,
     /// In seconds.
     timeout: Option<Spanned<f64>>,
@@ -91,25 +95,19 @@ impl Project {
         self.rules.tolerance = config.tolerance;
         self.rules.ignore = config.ignore;
         self.rules.limits = config.limits;
+        self.rules.expected_failures = config.expected_failures;
         self.allow_skips = config
             .allow_skips
             .iter()
             .map(|name| name.to_lowercase())
             .collect();
         if let Some(mask) = config.mask {
-            let path = self.root.join(mask.get_ref().replace('\\', "/"));
+            let path = source.resolve(mask.get_ref());
             ensure!(
                 path.is_file(),
                 source.error(mask.span(), format!("there is no file {}", path.display()))
             );
             self.rules.mask = Some(path);
-        }
-        for expected in config.expected_failures {
-            expected
-                .get_ref()
-                .validate()
-                .map_err(|error| source.error(expected.span(), format!("{error:#}")))?;
-            self.rules.expected_failures.push(expected.into_inner());
         }
         if let Some(timeout) = config.timeout {
             let seconds = *timeout.get_ref();
@@ -141,22 +139,21 @@ fn nearest_root(start: &Path) -> Option<&Path> {
 }
 
 impl ExpectedFailure {
-    pub fn validate(&self) -> Result<()> {
-        ensure!(
-            !self.adapter.trim().is_empty(),
-            "`adapter` is empty; give part of the adapter's name"
-        );
-        ensure!(
-            !self.reason.trim().is_empty(),
-            "`reason` is empty; say why these cases fail"
-        );
-        Filter::new(&self.cases).map(drop)
-    }
-
     pub(super) fn covers(&self, id: &str, adapter: &str) -> Result<bool> {
         let here = adapter
             .to_lowercase()
             .contains(&self.adapter.to_lowercase());
         Ok(here && Filter::new(&self.cases)?.matches(id))
     }
+}
+
+fn not_blank<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    let text = Some(String::deserialize(from)?).filter(|text| !text.trim().is_empty());
+    text.ok_or_else(|| D::Error::custom("this cannot be empty"))
+}
+
+fn filters<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    let patterns = Vec::deserialize(from)?;
+    Filter::new(&patterns).map_err(|error| D::Error::custom(format!("{error:#}")))?;
+    Ok(patterns)
 }
