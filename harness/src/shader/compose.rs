@@ -12,9 +12,9 @@ use wesl::{CondCompError, Diagnostic, Error, Feature, ImportError, ResolveError}
 use wgsl_parse::SyntaxNode;
 
 use super::Permutation;
+use super::draft::Draft;
 use super::files::{Files, Module};
 use super::locate::{self, Linked, Locator};
-use super::program::Draft;
 use crate::source::unknown;
 
 /// The package of every file's own module path, whose components lead from `shaders/` to the file.

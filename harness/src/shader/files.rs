@@ -1,12 +1,10 @@
 //! Finds, reads and parses WGSL modules: on disk, built in, or edited in memory.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use include_dir::{Dir, include_dir};
 use wesl::syntax::TranslationUnit;
 use wgsl_parse::error::ErrorKind;
@@ -17,8 +15,6 @@ use crate::source::Source;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders/framecheck");
 const BUILT_IN_FOLDER: &str = "shaders/framecheck";
-
-const MAX_BINARY_BYTES: u64 = 16 << 20;
 
 pub struct Module {
     pub source: Arc<Source>,
@@ -79,20 +75,6 @@ impl Files {
             path: path.into(),
             text: text.replace("\r\n", "\n"),
         })
-    }
-
-    pub fn read_binary(&self, path: &Path) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        File::open(self.project.join(path))
-            .and_then(|file| file.take(MAX_BINARY_BYTES + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        let limit = MAX_BINARY_BYTES >> 20;
-        ensure!(
-            bytes.len() as u64 <= MAX_BINARY_BYTES,
-            "{} is over the limit of {limit} MiB",
-            path.display()
-        );
-        Ok(bytes)
     }
 
     pub fn module(&self, path: &Path) -> Result<Arc<Module>> {

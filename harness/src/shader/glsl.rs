@@ -5,10 +5,10 @@ use naga::ShaderStage;
 use naga::front::glsl::{ErrorKind, Frontend, Options};
 
 use super::Stage;
+use super::draft::Draft;
 use super::expand::{Expanded, blank_comments};
 use super::files::Files;
 use super::locate::{Locator, words};
-use super::program::Draft;
 use crate::source::Source;
 
 /// What goes before and after a shader written for Shadertoy.

@@ -10,11 +10,11 @@ use naga::ShaderStage;
 use tempfile::{NamedTempFile, TempDir};
 
 use super::Stage;
+use super::draft::Draft;
 use super::expand::Expanded;
 use super::files::Files;
 use super::locate::{Locator, words};
 use super::portable::{align_uniforms, narrow_storage_images};
-use super::program::Draft;
 use super::spirv::Spirv;
 use crate::source::Source;
 

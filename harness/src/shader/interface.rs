@@ -9,13 +9,21 @@ use naga::{
 use super::Program;
 use super::locate::Locator;
 
-/// What a mesh offers: the location, name, HLSL semantic and length of each attribute.
-const MESH: [(u32, &str, &str, u32); 4] = [
-    (0, "position", "POSITION", 3),
-    (1, "normal", "NORMAL", 3),
-    (2, "uv", "TEXCOORD", 2),
-    (3, "color", "COLOR", 4),
+/// What a mesh offers at each location: its name, its HLSL semantic, and the lengths it can take.
+const MESH: [(&str, &str, &[u32]); 4] = [
+    ("position", "POSITION", &[3, 4]),
+    ("normal", "NORMAL", &[3]),
+    ("uv", "TEXCOORD", &[2]),
+    ("color", "COLOR", &[4, 3]),
 ];
+
+/// The location of a vertex input with this semantic. One that no mesh has is moved clear of them.
+pub fn mesh_location(semantic: &str, declared: u32) -> u32 {
+    let found = MESH.iter().position(|(_, known, _)| *known == semantic);
+    found.map_or(declared.saturating_add(MESH.len() as u32), |location| {
+        location as u32
+    })
+}
 
 /// An input or output that has a location.
 pub struct Varying<'a> {
@@ -26,7 +34,6 @@ pub struct Varying<'a> {
     output: bool,
     /// The struct or parameter that declares it.
     declared: Span,
-    /// Without an index of 0, which may be left out.
     semantic: Option<&'a str>,
     ty: Handle<Type>,
     scalar: Scalar,
@@ -110,11 +117,7 @@ impl Program {
         else {
             return Vec::new();
         };
-        let semantic = self.semantics.get(&(output, location)).map(|name| {
-            let stem = name.strip_suffix('0');
-            stem.filter(|stem| !stem.ends_with(char::is_numeric))
-                .unwrap_or(name)
-        });
+        let semantic = self.semantics.get(&(output, location)).map(String::as_str);
         vec![Varying {
             location,
             path: path.into(),
@@ -158,43 +161,30 @@ impl Program {
         self.locator.error(varying.declared, Some(name), message)
     }
 
-    /// For each vertex input, its location and the mesh attribute that feeds it: 0 for position,
-    /// then normal, UV and colour. HLSL names them by semantic, and other languages by location.
-    pub fn mesh_inputs(&self) -> Result<Vec<(u32, usize)>> {
-        let fault = |input, what: &str| self.fault(ShaderStage::Vertex, input, what);
-        let inputs = self.inputs(ShaderStage::Vertex);
-        let attribute = |input| {
-            let &Varying {
-                location,
-                semantic,
-                scalar,
-                length,
-                ..
-            } = input;
-            let index = MESH
-                .iter()
-                .position(|it| semantic.map_or(it.0 == location, |name| it.2 == name));
-            let Some(index) = index else {
-                let offered = MESH.map(|(location, name, semantic, _)| {
-                    format!("{name} ({location}, {semantic})")
-                });
-                return Err(fault(
-                    input,
-                    &format!("is not in the mesh, which has {}", offered.join(", ")),
-                ));
+    pub fn check_mesh_inputs(&self) -> Result<()> {
+        for input in &self.inputs(ShaderStage::Vertex) {
+            let what = match MESH.get(input.location as usize) {
+                None => {
+                    let offered = (0..).zip(MESH).map(|(location, (name, semantic, _))| {
+                        format!("{name} ({location}, {semantic})")
+                    });
+                    format!(
+                        "is not in the mesh, which has {}",
+                        Vec::from_iter(offered).join(", ")
+                    )
+                }
+                Some((_, _, lengths))
+                    if input.scalar == Scalar::F32 && lengths.contains(&input.length) =>
+                {
+                    continue;
+                }
+                Some((name, _, lengths)) => {
+                    format!("is the mesh's {name}; expected `vec{}<f32>`", lengths[0])
+                }
             };
-            let (_, name, _, offered) = MESH[index];
-            // A position may take 1 for its w, and a colour may drop its alpha.
-            let fits = length == offered || (matches!(name, "position" | "color") && length >= 3);
-            if scalar != Scalar::F32 || !fits {
-                return Err(fault(
-                    input,
-                    &format!("is the mesh's {name}; expected `vec{offered}<f32>`"),
-                ));
-            }
-            Ok((location, index))
-        };
-        inputs.iter().map(attribute).collect()
+            return Err(self.fault(ShaderStage::Vertex, input, &what));
+        }
+        Ok(())
     }
 
     pub fn check_no_mesh_inputs(&self) -> Result<()> {

@@ -2,6 +2,7 @@
 //! Needs no device.
 
 mod compose;
+mod draft;
 mod expand;
 mod files;
 mod glsl;
@@ -27,9 +28,9 @@ pub use program::{Binding, BindingKind, Program};
 pub use table::check_indices;
 
 use crate::scene::{Flags, Values};
+use draft::Draft;
 use files::Files;
 use memo::Memo;
-use program::Draft;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {

@@ -3,97 +3,22 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
-use naga::common::wgsl::TryToWgsl;
+use anyhow::Result;
+use naga::common::wgsl::{TryToWgsl, TypeContext};
 use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use naga::{
     AddressSpace, ArraySize, GlobalVariable, Handle, Span, StorageAccess, TypeInner, WithSpan,
 };
 
-use super::files::Files;
-use super::locate::{Locator, unmangle};
-use super::spirv::{Semantics, Spirv};
-use super::{Stage, pack};
+use super::draft::Draft;
+use super::locate::{Locator, unmangle, words};
+use super::pack;
+use super::spirv::Semantics;
 use crate::scene::Values;
-use crate::source::{Source, unknown};
-
-/// What the front end of any language makes.
-pub struct Draft {
-    module: naga::Module,
-    /// A hash of what naga parsed.
-    code: blake3::Hash,
-    sources: Vec<Arc<Source>>,
-    files: Vec<PathBuf>,
-    locator: Locator,
-    pub semantics: Semantics,
-}
-
-impl Draft {
-    pub fn new(
-        files: &Files,
-        module: naga::Module,
-        code: blake3::Hash,
-        sources: Vec<Arc<Source>>,
-        locator: Locator,
-    ) -> Self {
-        Self {
-            files: sources
-                .iter()
-                .filter_map(|it| files.on_disk(&it.path))
-                .collect(),
-            module,
-            code,
-            sources,
-            locator,
-            semantics: Semantics::new(),
-        }
-    }
-
-    pub fn binary(files: &Files, path: &Path) -> Result<Self> {
-        let located = |why: &str| anyhow!("{}: {why}", path.display());
-        let spirv = Spirv::read(&files.read_binary(path)?).map_err(located)?;
-        let module = spirv.parse().map_err(|why| located(&why))?;
-        Ok(Self {
-            module,
-            code: spirv.hash(),
-            sources: Vec::new(),
-            files: files.on_disk(path).into_iter().collect(),
-            locator: Locator::Binary(path.into()),
-            semantics: spirv.semantics,
-        })
-    }
-
-    /// Drops every entry point but the one that `stage` asks for.
-    pub fn keep_entry(&mut self, stage: &Stage) -> Result<()> {
-        let entries = &mut self.module.entry_points;
-        entries.retain(|entry| entry.stage == stage.stage);
-        let names: Vec<_> = entries.iter().map(|entry| unmangle(&entry.name)).collect();
-        entries.retain(|entry| {
-            stage
-                .entry
-                .as_ref()
-                .is_none_or(|name| *name == unmangle(&entry.name))
-        });
-        let kind = format!("{} entry point", stage_name(stage.stage));
-        let message = match (&entries[..], &stage.entry) {
-            ([entry], _) => {
-                self.code = blake3::hash(format!("{} {kind} {}", self.code, entry.name).as_bytes());
-                return Ok(());
-            }
-            (_, Some(name)) => unknown(&kind, name, names.iter().map(String::as_str)),
-            ([], None) => format!("expected a {kind}"),
-            (_, None) => format!("choose a {kind} with `entry`: {}", names.join(", ")),
-        };
-        Err(self.locator.error(Span::UNDEFINED, None, message))
-    }
-}
-
-pub fn stage_name(stage: naga::ShaderStage) -> String {
-    format!("{stage:?}").to_lowercase()
-}
+use crate::source::Source;
 
 pub struct Program {
     /// Equal for programs that give the GPU the same code and constants.
@@ -173,6 +98,45 @@ impl Program {
     pub fn error_at(&self, binding: &Binding, message: impl Display) -> anyhow::Error {
         let span = self.module.global_variables.get_span(binding.variable);
         self.locator.error(span, Some(&binding.name), message)
+    }
+
+    /// The type of a binding, or of each element of a binding array, as WGSL writes it.
+    pub fn type_of(&self, binding: &Binding) -> String {
+        let ty = self.module.global_variables[binding.variable].ty;
+        let element = match self.module.types[ty].inner {
+            TypeInner::BindingArray { base, .. } => base,
+            _ => ty,
+        };
+        unmangle(&self.module.to_ctx().type_to_string(element))
+    }
+
+    /// The bytes in a buffer. If it ends in an array of no stated length, that takes `elements`.
+    pub fn size_of(&self, binding: &Binding, elements: Option<u32>) -> Option<u64> {
+        let types = &self.module.types;
+        let whole = &types[self.module.global_variables[binding.variable].ty].inner;
+        let last = match whole {
+            TypeInner::Struct { members, .. } => &types[members.last()?.ty].inner,
+            _ => whole,
+        };
+        let more = match *last {
+            TypeInner::Array {
+                size: ArraySize::Dynamic,
+                stride,
+                ..
+            } => u64::from(elements? - 1) * u64::from(stride),
+            _ => 0,
+        };
+        Some(u64::from(whole.size(self.module.to_ctx())) + more)
+    }
+
+    /// Whether `name` is written anywhere in its sources, even in code that was stripped.
+    /// A binary may have lost any name.
+    pub fn mentions(&self, name: &str) -> bool {
+        let has = |text: &str| words(text, 0..text.len(), name).next().is_some();
+        let mut bindings = self.bindings.iter();
+        self.sources.is_empty()
+            || self.sources.iter().any(|it| has(&it.text))
+            || bindings.any(|it| it.name == name)
     }
 
     /// An error that points at an entry point.

@@ -1,6 +1,6 @@
 #version 450
 layout(set = 0, binding = 0) uniform Shadertoy { vec2 resolution; float time; uint frame; } st_inputs;
-layout(set = 0, binding = 1) uniform sampler st_sampler;
+layout(set = 0, binding = 1) uniform sampler channel_sampler;
 layout(set = 0, binding = 2) uniform texture2D channel0;
 layout(set = 0, binding = 3) uniform texture2D channel1;
 layout(set = 0, binding = 4) uniform texture2D channel2;
@@ -11,10 +11,10 @@ vec3 iResolution;
 float iTime;
 int iFrame;
 const vec4 iMouse = vec4(0.0);
-#define iChannel0 sampler2D(channel0, st_sampler)
-#define iChannel1 sampler2D(channel1, st_sampler)
-#define iChannel2 sampler2D(channel2, st_sampler)
-#define iChannel3 sampler2D(channel3, st_sampler)
+#define iChannel0 sampler2D(channel0, channel_sampler)
+#define iChannel1 sampler2D(channel1, channel_sampler)
+#define iChannel2 sampler2D(channel2, channel_sampler)
+#define iChannel3 sampler2D(channel3, channel_sampler)
 
 // Shadertoy counts rows from the bottom, and images here from the top.
 vec2 st_flip(vec2 p, float height) { return vec2(p.x, height - p.y); }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use naga::front::spv;
 
+use super::interface::mesh_location;
 use super::program::causes;
 
 const MAGIC: u32 = 0x0723_0203;
@@ -14,6 +15,7 @@ const OP_SOURCE: u32 = 3;
 const OP_STRING: u32 = 7;
 const OP_LINE: u32 = 8;
 const OP_EXTENSION: u32 = 10;
+const OP_ENTRY_POINT: u32 = 15;
 const OP_VARIABLE: u32 = 59;
 const OP_DECORATE: u32 = 71;
 const OP_NO_LINE: u32 = 317;
@@ -23,6 +25,7 @@ const OP_DECORATE_STRING: u32 = 5632;
 const OP_MEMBER_DECORATE_STRING: u32 = 5633;
 const LOCATION: u32 = 30;
 const USER_SEMANTIC: u32 = 5635;
+const VERTEX: u32 = 0;
 const OUTPUT: u32 = 3;
 
 /// HLSL semantics, by whether they are of an output, and by location.
@@ -50,18 +53,24 @@ impl Spirv {
         let (mut words, mut lines) = (header.to_vec(), Vec::new());
         let (mut names, mut locations, mut semantics) =
             (HashMap::new(), HashMap::new(), Semantics::new());
+        let mut models = Vec::new();
         while let Some(&first) = rest.first() {
             let instruction = rest.split_off(..first as usize >> 16).ok_or(cut)?;
             let (opcode, operands) = (first & 0xffff, instruction.get(1..).ok_or(cut)?);
             match (opcode, operands) {
                 (OP_LINE, &[_, line, _]) => lines.push((4 * words.len(), line as usize)),
                 (OP_DECORATE_STRING, &[id, USER_SEMANTIC, ref name @ ..]) => {
-                    names.insert(id, text(name).to_uppercase());
+                    names.insert(id, semantic(&text(name)));
                 }
-                (OP_DECORATE, &[id, LOCATION, location]) => drop(locations.insert(id, location)),
+                (OP_ENTRY_POINT, &[model, ..]) => models.push(model),
+                (OP_DECORATE, &[id, LOCATION, _]) => drop(locations.insert(id, words.len() + 3)),
                 (OP_VARIABLE, &[_, id, class, ..]) => {
-                    if let (Some(&location), Some(name)) = (locations.get(&id), names.remove(&id)) {
-                        semantics.insert((class == OUTPUT, location), name);
+                    if let (Some(&at), Some(name)) = (locations.get(&id), names.remove(&id)) {
+                        // Compilers number a vertex shader's inputs in the order of their declaration.
+                        if class != OUTPUT && models == [VERTEX] {
+                            words[at] = mesh_location(&name, words[at]);
+                        }
+                        semantics.insert((class == OUTPUT, words[at]), name);
                     }
                 }
                 _ => {}
@@ -99,6 +108,14 @@ impl Spirv {
             .map_err(|_| "this SPIR-V is malformed".to_string())?
             .map_err(|error| format!("naga cannot read this as SPIR-V: {}", causes(&error)))
     }
+}
+
+/// In upper case, and without an index of 0, which may be left out.
+fn semantic(written: &str) -> String {
+    let stem = written
+        .strip_suffix('0')
+        .filter(|stem| !stem.ends_with(char::is_numeric));
+    stem.unwrap_or(written).to_uppercase()
 }
 
 fn text(words: &[u32]) -> String {

@@ -1,8 +1,10 @@
 //! Translates a program for each platform, as wgpu would there.
 
+use std::borrow::Cow;
+
 use anyhow::Result;
 use naga::back::{hlsl, msl, pipeline_constants, spv};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use super::Program;
 use super::program::{causes, invalid};
@@ -35,15 +37,30 @@ impl Program {
         validated.map(drop).map_err(located)
     }
 
+    /// Of a compute program, whose constants may set it.
+    pub fn workgroup_size(&self) -> Result<[u32; 3]> {
+        let entry = &self.module.entry_points[0];
+        let (module, _) = self
+            .specialised(entry)
+            .map_err(|why| self.error_in(entry, why))?;
+        Ok(module.entry_points[0].workgroup_size)
+    }
+
+    fn specialised(
+        &self,
+        entry: &naga::EntryPoint,
+    ) -> Result<(Cow<'_, naga::Module>, Cow<'_, ModuleInfo>), String> {
+        let constants = self.constants.clone().into_iter().collect();
+        let chosen = Some((entry.stage, entry.name.as_str()));
+        pipeline_constants::process_overrides(&self.module, &self.info, chosen, &constants)
+            .map_err(|error| format!("cannot take these constants: {}", causes(&error)))
+    }
+
     fn translate(&self, entry: &naga::EntryPoint) -> Result<(), String> {
         let failure = |language, error: &dyn std::error::Error| {
             format!("does not translate to {language}: {}", causes(error))
         };
-        let constants = self.constants.clone().into_iter().collect();
-        let chosen = Some((entry.stage, entry.name.as_str()));
-        let (module, info) =
-            pipeline_constants::process_overrides(&self.module, &self.info, chosen, &constants)
-                .map_err(|error| format!("cannot take these constants: {}", causes(&error)))?;
+        let (module, info) = self.specialised(entry)?;
 
         let options = spv::Options {
             lang_version: (1, 4),

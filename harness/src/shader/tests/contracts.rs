@@ -16,7 +16,7 @@ const STAGES: &str = "struct Out { @builtin(position) clip: vec4f, @location(0) 
 
 fn check(shader: &str, targets: &[&str]) -> Result<()> {
     let [vertex, fragment] = stages(shader);
-    vertex.mesh_inputs()?;
+    vertex.check_mesh_inputs()?;
     fragment.check_follows(&vertex)?;
     fragment.check_targets(targets)
 }

@@ -71,7 +71,7 @@ fn registers_and_spaces_become_bindings_and_groups() {
 fn stages_meet_by_semantic() {
     let fixture = with_common(COMMON);
     let vertex = fixture.stage(Vertex, Some("VSMain")).unwrap();
-    assert_eq!(vertex.mesh_inputs().unwrap(), [(0, 2), (1, 0)]);
+    vertex.check_mesh_inputs().unwrap();
     let follows = |entry| fixture.stage(Fragment, Some(entry))?.check_follows(&vertex);
     follows("PSMain").unwrap();
     assert_error(follows("Skips"), "a.hlsl:7:", "same semantics");

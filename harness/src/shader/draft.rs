@@ -1,0 +1,91 @@
+//! A parsed module that is not yet validated.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use naga::Span;
+
+use super::Stage;
+use super::files::Files;
+use super::locate::{Locator, unmangle};
+use super::spirv::{Semantics, Spirv};
+use crate::source::{Source, read_bytes, unknown};
+
+const MAX_BINARY_BYTES: u64 = 16 << 20;
+
+/// What the front end of any language makes.
+pub struct Draft {
+    pub module: naga::Module,
+    /// A hash of what naga parsed.
+    pub code: blake3::Hash,
+    pub sources: Vec<Arc<Source>>,
+    pub files: Vec<PathBuf>,
+    pub locator: Locator,
+    pub semantics: Semantics,
+}
+
+impl Draft {
+    pub fn new(
+        files: &Files,
+        module: naga::Module,
+        code: blake3::Hash,
+        sources: Vec<Arc<Source>>,
+        locator: Locator,
+    ) -> Self {
+        Self {
+            files: sources
+                .iter()
+                .filter_map(|it| files.on_disk(&it.path))
+                .collect(),
+            module,
+            code,
+            sources,
+            locator,
+            semantics: Semantics::new(),
+        }
+    }
+
+    pub fn binary(files: &Files, path: &Path) -> Result<Self> {
+        let located = |why: &str| anyhow!("{}: {why}", path.display());
+        let spirv = Spirv::read(&read_bytes(&files.project.join(path), MAX_BINARY_BYTES)?)
+            .map_err(located)?;
+        let module = spirv.parse().map_err(|why| located(&why))?;
+        Ok(Self {
+            module,
+            code: spirv.hash(),
+            sources: Vec::new(),
+            files: files.on_disk(path).into_iter().collect(),
+            locator: Locator::Binary(path.into()),
+            semantics: spirv.semantics,
+        })
+    }
+
+    /// Drops every entry point but the one that `stage` asks for.
+    pub fn keep_entry(&mut self, stage: &Stage) -> Result<()> {
+        let entries = &mut self.module.entry_points;
+        entries.retain(|entry| entry.stage == stage.stage);
+        let names: Vec<_> = entries.iter().map(|entry| unmangle(&entry.name)).collect();
+        entries.retain(|entry| {
+            stage
+                .entry
+                .as_ref()
+                .is_none_or(|name| *name == unmangle(&entry.name))
+        });
+        let kind = format!("{} entry point", stage_name(stage.stage));
+        let message = match (&entries[..], &stage.entry) {
+            ([entry], _) => {
+                self.code = blake3::hash(format!("{} {kind} {}", self.code, entry.name).as_bytes());
+                return Ok(());
+            }
+            (_, Some(name)) => unknown(&kind, name, names.iter().map(String::as_str)),
+            ([], None) => format!("expected a {kind}"),
+            (_, None) => format!("choose a {kind} with `entry`: {}", names.join(", ")),
+        };
+        Err(self.locator.error(Span::UNDEFINED, None, message))
+    }
+}
+
+fn stage_name(stage: naga::ShaderStage) -> String {
+    format!("{stage:?}").to_lowercase()
+}
