@@ -120,7 +120,7 @@ fn filters<'a>(
 }
 
 /// A glob that matches only `text`, even between braces, and that no parser takes for an option.
-fn literal(text: &str) -> String {
+pub fn literal(text: &str) -> String {
     let glob = globset::escape(text)
         .replace(',', "[,]")
         .replace('\\', r"[\]");

@@ -5,20 +5,22 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Component, Path};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::junit;
-use crate::check::Run;
+use super::{html, junit};
+use crate::check::{CaseResult, Run};
 
-pub const RESULTS: &str = "results.json";
+const RESULTS: &str = "results.json";
 pub const REPORT: &str = "report.html";
 const JUNIT: &str = "junit.xml";
+/// Where `check` puts every image.
+const ARTIFACTS: &str = "failures";
 
 /// Each file that we write under a name that others use too, and words near its start that mark it.
 const SIGNATURES: [(&str, &str); 3] = [
     (RESULTS, "{\n  \"framecheck\":"),
     (JUNIT, r#"<testsuites name="framecheck""#),
-    (REPORT, r#"<meta name="generator" content="framecheck">"#),
+    (REPORT, html::shell::GENERATOR),
 ];
 
 /// Removes what an earlier run wrote to `out`, and nothing else there.
@@ -26,8 +28,13 @@ pub fn clear(out: &Path) -> Result<()> {
     refuse_foreign_files(out)?;
     // Results that were cut short list nothing, so their images stay until they are overwritten.
     let earlier = read(out).unwrap_or_default();
-    let files = images(&earlier);
-    for file in files.iter().copied().chain([JUNIT, REPORT, RESULTS]) {
+    let images = images(&earlier).into_iter().map(String::from);
+    let files: Vec<_> = images.chain(html::scripts(&earlier)).collect();
+    for file in files
+        .iter()
+        .map(String::as_str)
+        .chain([JUNIT, REPORT, RESULTS])
+    {
         remove(&out.join(file))?;
     }
     let folders = files
@@ -43,11 +50,22 @@ pub fn clear(out: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Writes `results.json` and `junit.xml`, and `report.html` if anything failed.
+/// Writes `results.json` and `junit.xml`, and `report.html` if anything failed or was timed.
 pub fn write(run: &Run, out: &Path) -> Result<()> {
     refuse_foreign_files(out)?;
     save(&out.join(RESULTS), super::json(run))?;
-    save(&out.join(JUNIT), junit::xml(run)?)
+    save(&out.join(JUNIT), junit::xml(run)?)?;
+    let has_more_to_show = |case: &CaseResult| {
+        let pictures = case
+            .artifacts
+            .as_ref()
+            .and_then(|artifacts| artifacts.actual.as_ref());
+        pictures.is_some() || !case.timings.is_empty()
+    };
+    match run.exit_code() != 0 || run.cases.iter().any(has_more_to_show) {
+        true => html::write(run, out),
+        false => remove(&out.join(REPORT)),
+    }
 }
 
 /// The run that `write` left in `out`.
@@ -57,7 +75,7 @@ pub fn read(out: &Path) -> Result<Run> {
     let text = fs::read(&path).with_context(context)?;
     let run = serde_json::from_slice(&text).with_context(context)?;
     if let Some(file) = images(&run).into_iter().find(|file| !stays_inside(file)) {
-        anyhow::bail!("{}: `{file}` is outside that folder", context());
+        bail!("{}: `{file}` is outside its {ARTIFACTS}/ folder", context());
     }
     Ok(run)
 }
@@ -80,20 +98,24 @@ pub fn images(run: &Run) -> BTreeSet<&str> {
 
 fn stays_inside(file: &str) -> bool {
     let mut components = Path::new(file).components();
-    !file.is_empty() && components.all(|component| matches!(component, Component::Normal(_)))
+    Path::new(file).starts_with(ARTIFACTS)
+        && components.all(|component| matches!(component, Component::Normal(_)))
 }
 
 fn refuse_foreign_files(out: &Path) -> Result<()> {
-    for (name, signature) in SIGNATURES {
-        let path = out.join(name);
-        let mut start = Vec::new();
-        let read = File::open(&path).and_then(|file| file.take(512).read_to_end(&mut start));
-        ensure!(
-            read.unwrap_or(0) == 0 || String::from_utf8_lossy(&start).contains(signature),
-            "{} was not written by framecheck and would be lost; move it, or name another folder with --out",
-            path.display()
-        );
-    }
+    let refuse = |(name, signature): &(&str, &str)| refuse_foreign(&out.join(name), signature);
+    SIGNATURES.iter().try_for_each(refuse)
+}
+
+/// Fails if there is a file at `path` that does not start as ours do.
+pub fn refuse_foreign(path: &Path, signature: &str) -> Result<()> {
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(512).read_to_end(&mut start));
+    ensure!(
+        read.unwrap_or(0) == 0 || String::from_utf8_lossy(&start).contains(signature),
+        "{} was not written by framecheck and would be lost; move it, or write somewhere else",
+        path.display()
+    );
     Ok(())
 }
 

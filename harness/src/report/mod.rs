@@ -2,15 +2,24 @@
 
 mod commands;
 mod folder;
+mod github;
 mod group;
+pub mod html;
 mod junit;
+#[cfg(feature = "cli")]
+mod merge;
 mod table;
 mod terminal;
 mod words;
 
+use std::io::{self, Write};
+
 use serde::Serialize;
 
 pub use folder::{clear, read, write};
+pub use html::single_file;
+#[cfg(feature = "cli")]
+pub use merge::merge;
 pub use table::side_by_side;
 pub use terminal::{failure, summary};
 
@@ -18,17 +27,25 @@ use crate::check::{Project, Run};
 use commands::Commands;
 use group::Group;
 
-/// Prints the run on standard output, as JSON or as a summary.
+/// Prints the run on standard output, as JSON or as a summary, and tells GitHub Actions of it.
 /// `options` are those that a rerun must repeat, such as `--adapter` and its value.
 pub fn print(run: &Run, project: &Project, json: bool, options: &[String]) {
-    use std::io::Write;
-
-    let text = match json {
+    let mut text = match json {
         true => self::json(run),
         false => terminal::summary_with(run, &project.out, &Commands::new(project, options)),
     };
+    if github::is_running() {
+        let annotations = github::annotations(run, &project.root);
+        match json {
+            true => annotations.iter().for_each(|line| eprintln!("{line}")),
+            false => text = [annotations, vec![github::inert(text)]].concat().join("\n"),
+        }
+    }
+    if let Err(error) = github::add_summary(run) {
+        eprintln!("warning: cannot write the job summary: {error}");
+    }
     // A reader that has seen enough, such as `head`, must not change the exit code.
-    let _ = writeln!(std::io::stdout(), "{text}");
+    let _ = writeln!(io::stdout(), "{text}");
 }
 
 /// The run as users read it, in `results.json` and under `--json`.

@@ -122,15 +122,8 @@ impl Text {
         }
     }
 
-    /// GPU time for each pass, over the whole run.
     fn timings(&mut self, run: &Run) {
-        let mut passes: Vec<(&str, f64)> = Vec::new();
-        for (pass, milliseconds) in run.cases.iter().flat_map(|case| &case.timings) {
-            match passes.iter_mut().find(|(name, _)| name == pass) {
-                Some((_, total)) => *total += milliseconds,
-                None => passes.push((pass, *milliseconds)),
-            }
-        }
+        let passes = words::time_by_pass(run);
         let lines = passes
             .iter()
             .map(|(pass, total)| format!("{total:9.2} ms  {pass}"));

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::check::{CaseResult, Cause, Run, Status};
+use crate::frame::Name;
 
 /// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
@@ -32,15 +33,23 @@ pub fn split_id(id: &str) -> (&str, &str) {
     id.split_once('/').unwrap_or(("", id))
 }
 
-/// "`cannon/wheel` #2: normals changed by up to 31° on 640 pixels".
-pub fn cause(cause: &Cause) -> String {
-    let Some(object) = &cause.object else {
-        return cause.detail.clone();
+/// "cannon/wheel[2]".
+pub fn culprit(cause: &Cause) -> Option<String> {
+    let name = Name {
+        name: cause.object.clone()?,
+        part: cause.part.clone(),
+        instance: cause.instance,
+        digest: None,
     };
-    let part = cause.part.as_ref().map(|part| format!("/{part}"));
-    let instance = cause.instance.map(|instance| format!(" #{instance}"));
-    let (part, instance) = (part.unwrap_or_default(), instance.unwrap_or_default());
-    format!("`{object}{part}`{instance}: {}", cause.detail)
+    Some(name.to_string())
+}
+
+/// "`door`: normals changed by up to 31° on 640 pixels".
+pub fn cause(cause: &Cause) -> String {
+    match culprit(cause) {
+        Some(culprit) => format!("`{culprit}`: {}", cause.detail),
+        None => cause.detail.clone(),
+    }
 }
 
 /// What became of a case.
@@ -141,6 +150,18 @@ pub fn tolerances<'a>(cases: impl IntoIterator<Item = &'a CaseResult>) -> Vec<St
         false => text,
     };
     used.into_iter().map(line).collect()
+}
+
+/// GPU milliseconds for each pass over the whole run, in the order of their first use.
+pub fn time_by_pass(run: &Run) -> Vec<(&str, f64)> {
+    let mut passes: Vec<(&str, f64)> = Vec::new();
+    for (pass, milliseconds) in run.cases.iter().flat_map(|case| &case.timings) {
+        match passes.iter_mut().find(|(name, _)| name == pass) {
+            Some((_, total)) => *total += milliseconds,
+            None => passes.push((pass, *milliseconds)),
+        }
+    }
+    passes
 }
 
 pub fn tally<T: Ord>(items: impl IntoIterator<Item = T>) -> BTreeMap<T, usize> {

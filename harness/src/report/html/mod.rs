@@ -1,0 +1,122 @@
+//! The HTML report. Rust supplies the data, and the scripts in `script/` build the page from it.
+
+mod payload;
+pub mod shell;
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Document, commands, folder, words};
+use crate::check::Run;
+use payload::Payload;
+
+macro_rules! scripts {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("script/", $name)))),*] };
+}
+
+const SCRIPTS: &[shell::Script] = &scripts!(
+    "accept.js",
+    "camera.js",
+    "case.js",
+    "causes.js",
+    "details.js",
+    "files.js",
+    "filter.js",
+    "grid.js",
+    "main.js",
+    "overview.js",
+    "paint.js",
+    "parts.js",
+    "probe.js",
+    "run.js",
+    "viewer.js"
+);
+
+const STYLES: &[&str] = &[
+    include_str!("style/parts.css"),
+    include_str!("style/overview.css"),
+    include_str!("style/case.css"),
+];
+
+/// `Page` in `script/types.d.ts`.
+#[derive(Serialize)]
+struct Page<'a> {
+    #[serde(flatten)]
+    document: Document<'a>,
+    adapter: Option<String>,
+    tolerances: Vec<String>,
+    timings: Vec<(&'a str, f64)>,
+    acceptable: Vec<(&'a str, String, String)>,
+    embedded: bool,
+}
+
+/// Writes the report into `out`, beside the images that it shows.
+pub fn write(run: &Run, out: &Path) -> Result<()> {
+    payload::probed(run)
+        .par_iter()
+        .try_for_each(|(file, channel)| {
+            match Payload::read(&out.join(file), *channel) {
+                Ok(payload) => folder::save(&out.join(probe_script(file)), payload.script()?),
+                // The page says that the image is gone, and the verdict stands.
+                Err(_) => Ok(()),
+            }
+        })?;
+    folder::save(&out.join(folder::REPORT), page(run, false))
+}
+
+/// What `write` puts in the folder beside the page.
+pub fn scripts(run: &Run) -> impl Iterator<Item = String> {
+    payload::probed(run).into_keys().map(probe_script)
+}
+
+/// Writes the report to `path` as one file, with the images from `out` inside it.
+pub fn single_file(run: &Run, out: &Path, path: &Path) -> Result<()> {
+    let context = || format!("cannot write {}", path.display());
+    folder::refuse_foreign(path, shell::GENERATOR)?;
+    folder::save(path, page(run, true))?;
+    let mut page = BufWriter::new(
+        File::options()
+            .append(true)
+            .open(path)
+            .with_context(context)?,
+    );
+    for (file, channel) in payload::all(run) {
+        let element = shell::json_element(file, &Payload::read(&out.join(file), channel)?);
+        page.write_all(element.as_bytes()).with_context(context)?;
+    }
+    page.flush().with_context(context)
+}
+
+fn probe_script(image: &str) -> String {
+    format!("probe/{image}.js")
+}
+
+fn page(run: &Run, embedded: bool) -> String {
+    let acceptable = run
+        .cases
+        .iter()
+        .filter(|case| commands::is_acceptable(case));
+    let acceptable = acceptable.map(|case| {
+        let (scene, name) = words::split_id(&case.id);
+        (&*case.id, commands::literal(scene), commands::literal(name))
+    });
+    let page = Page {
+        document: Document::new(run),
+        adapter: words::adapter(run),
+        tolerances: words::tolerances(&run.cases),
+        timings: words::time_by_pass(run),
+        acceptable: acceptable.collect(),
+        embedded,
+    };
+    shell::page(
+        &format!("framecheck: {}", words::totals(run)),
+        STYLES,
+        SCRIPTS,
+        &page,
+    )
+}
