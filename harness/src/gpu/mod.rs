@@ -1,1 +1,99 @@
 //! Adapter choice, capabilities and readback.
+
+mod adapter;
+mod capability;
+mod readback;
+
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, anyhow, bail};
+
+pub use adapter::{Candidate, Choice};
+pub use capability::Capability;
+pub use readback::Readback;
+
+use crate::frame::{FORMAT, Provenance};
+
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub adapter: Candidate,
+    lost: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// The best adapter that `choice` allows and that will open.
+    pub fn open(choice: &Choice) -> Result<Self> {
+        let mut refusals = Vec::new();
+        for candidate in choice.candidates() {
+            let name = candidate.name();
+            match Self::on(candidate, &choice.without) {
+                Ok(gpu) => return Ok(gpu),
+                Err(error) => refusals.push(format!("{name} would not open: {error}")),
+            }
+        }
+        if refusals.is_empty() {
+            bail!(choice.why_none());
+        }
+        bail!("no usable graphics adapter\n{}", refusals.join("\n"))
+    }
+
+    pub fn on(adapter: Candidate, without: &[Capability]) -> Result<Self> {
+        let wanted = Capability::all().filter(|capability| !without.contains(capability));
+        let features = wanted.map(Capability::features).collect::<wgpu::Features>()
+            | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
+        let (device, queue) =
+            pollster::block_on(adapter.0.request_device(&wgpu::DeviceDescriptor {
+                label: Some("framecheck"),
+                required_features: features & adapter.0.features(),
+                required_limits: adapter.0.limits(),
+                memory_hints: wgpu::MemoryHints::MemoryUsage,
+                ..Default::default()
+            }))?;
+        let lost = Arc::new(OnceLock::new());
+        let reason = Arc::clone(&lost);
+        device.set_device_lost_callback(move |kind, message| {
+            reason.get_or_init(|| format!("the device was lost ({kind:?}) {message}"));
+        });
+        Ok(Self { device, queue, adapter, lost })
+    }
+
+    pub fn supports(&self, capability: Capability) -> bool {
+        self.device.features().contains(capability.features())
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.lost.get().is_some()
+    }
+
+    pub fn provenance(&self) -> Provenance {
+        Provenance {
+            format: FORMAT,
+            adapter: self.adapter.name(),
+            driver: self.adapter.driver(),
+            ..Provenance::default()
+        }
+    }
+
+    /// Runs `work`, and returns as an error what wgpu would otherwise panic over.
+    pub fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes = [Internal, OutOfMemory, Validation].map(|kind| self.device.push_error_scope(kind));
+        let outcome = work();
+        let errors: Vec<_> = (scopes.into_iter().rev())
+            .filter_map(|scope| pollster::block_on(scope.pop()))
+            .collect();
+        match (self.lost.get(), errors.first()) {
+            (Some(reason), _) => Err(anyhow!("{}", reason.trim_end())),
+            (None, Some(error)) => Err(anyhow!("{}", error.to_string().trim_end())),
+            (None, None) => outcome,
+        }
+    }
+
+    /// Blocks until `submission` is done, and its readbacks are ready.
+    pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        let submission_index = Some(submission);
+        self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
+        Ok(())
+    }
+}
