@@ -5,8 +5,10 @@ mod capability;
 mod readback;
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
+use wgpu::SubmissionIndex;
 
 pub use adapter::{Candidate, Choice};
 pub use capability::Capability;
@@ -91,9 +93,16 @@ impl Gpu {
     }
 
     /// Blocks until `submission` is done, and its readbacks are ready.
-    pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
-        let submission_index = Some(submission);
-        self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
-        Ok(())
+    pub fn wait(&self, submission: &SubmissionIndex) -> Result<()> {
+        Ok(self.poll(submission, None)?)
+    }
+
+    pub fn has_finished(&self, submission: &SubmissionIndex) -> bool {
+        self.poll(submission, Some(Duration::ZERO)).is_ok()
+    }
+
+    fn poll(&self, submission: &SubmissionIndex, timeout: Option<Duration>) -> Result<(), wgpu::PollError> {
+        let submission_index = Some(submission.clone());
+        self.device.poll(wgpu::PollType::Wait { submission_index, timeout }).map(drop)
     }
 }

@@ -1,0 +1,60 @@
+//! The shader and the values that draw a material. Needs no device.
+
+use anyhow::Result;
+
+use super::pipeline::built_in;
+use crate::asset::{Material, MaterialShader};
+use crate::scene::{Scene, Values, View};
+use crate::shader::{Library, Origin, Permutation};
+
+const MAPS: [&str; 5] = ["color_map", "normal_map", "occlusion_map", "emission_map", "metal_rough_map"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Lit,
+    Channels,
+    Shadow,
+}
+
+/// The one that the `texture` and `mip` channels show: `color_map`, or else the first by name.
+pub fn main_texture(material: &Material) -> Option<usize> {
+    let textures = material.textures.get("color_map").or(material.textures.values().next());
+    textures?.first().copied()
+}
+
+/// The material's own, under those that the view varies.
+pub fn params(material: &Material, view: &View) -> Values {
+    material.params.clone().into_iter().chain(view.params.clone()).collect()
+}
+
+/// With `table`, the colour map comes from a binding array of all the scene's textures.
+pub fn permutation(library: &Library, scene: &Scene, view: &View, material: &Material, purpose: Purpose, table: bool) -> Result<Permutation> {
+    let origin = match &material.shader {
+        MaterialShader::Standard => Origin::BuiltIn("standard"),
+        MaterialShader::BeachBall => Origin::BuiltIn("beach_ball"),
+        MaterialShader::File(path) => Origin::File(path.clone()),
+    };
+    let params = params(material, view);
+    let standard = material.shader == MaterialShader::Standard;
+    let is_set = |name| standard && params.get(name).is_some_and(|value| value.0 != [0.0]);
+    let has = |map| standard && material.textures.contains_key(map);
+    let switches = [
+        ("LIT", purpose == Purpose::Lit),
+        ("CHANNELS", purpose == Purpose::Channels),
+        ("SHADOW", purpose == Purpose::Shadow),
+        ("BLENDED", material.blended),
+        ("DISPLACED", library.declares(&origin, "displace")?),
+        ("TEXTURE_TABLE", table && has("color_map")),
+        ("TRIPLANAR", is_set("triplanar")),
+        ("CUTOUT", is_set("alpha_cutoff")),
+        ("CARVED", is_set("style") || is_set("relief_height")),
+    ];
+    let mut permutation = built_in("mesh", &[], &[]);
+    permutation.material = Some(origin);
+    permutation.channels.clone_from(&scene.custom_channels);
+    permutation.flags.extend(switches.map(|(flag, on)| (flag.into(), on)));
+    permutation.flags.extend(MAPS.map(|map| (map.to_uppercase(), has(map))));
+    permutation.flags.extend(material.flags.clone().into_iter().chain(view.flags.clone()));
+    permutation.constants.extend(material.constants.clone().into_iter().chain(view.constants.clone()));
+    Ok(permutation)
+}

@@ -1,0 +1,172 @@
+//! One view of a stage: its camera, its draw order and its shadow map.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::{Mat3, Mat4, Vec3};
+use wgpu::CompareFunction;
+
+use super::flight::{Conversion, Pending};
+use super::inputs::Inputs;
+use super::material::{self, Purpose};
+use super::pipeline::{Bound, Raster};
+use super::queue::Queue;
+use super::recorder::{Receipt, Recorder, Targets};
+use super::shadow::{self, ShadowCamera};
+use super::stage::Stage;
+use super::tile::Tile;
+use super::{Renderer, texture};
+use crate::asset::{Camera, Draw, Topology, World};
+use crate::scene::{Scene, View};
+
+pub struct Shot<'a> {
+    pub renderer: &'a Renderer,
+    pub stage: &'a Stage<'a>,
+    pub view: &'a View,
+    pub camera: Camera,
+    pub queue: Queue,
+    /// The camera, the clock, the lights and the shadow map.
+    pub inputs: Inputs,
+    /// Of the shadow pass.
+    receipts: Vec<Arc<Receipt>>,
+}
+
+impl<'a> Shot<'a> {
+    pub fn new(renderer: &'a Renderer, stage: &'a Stage, view: &'a View) -> Result<Self> {
+        let (scene, world, device) = (stage.scene, &stage.world, &renderer.gpu.device);
+        let camera = world.camera(scene, view)?;
+        let mut shot = Self {
+            renderer,
+            stage,
+            view,
+            queue: Queue::new(&renderer.gpu, world, camera.position)?,
+            inputs: view_values(scene, world, view, &camera),
+            camera,
+            receipts: Vec::new(),
+        };
+
+        let casts = scene.lights.shadows && world.caster_bounds.is_some();
+        let side = if casts { shadow::RESOLUTION } else { 1 };
+        let map = texture::target(device, "shadow map", [side; 2], texture::DEPTH);
+        let mut recorder = Recorder::new(renderer, &view.id);
+        let targets = Targets { depth: Some((&map, 1.0)), ..Targets::default() };
+        if casts {
+            let from_light = shot.seen_through(shadow_camera(scene, world).view_projection);
+            shot.draw(&mut recorder, Purpose::Shadow, targets, &from_light)?;
+        } else {
+            recorder.render("shadow", targets, [], |_| ());
+        }
+        shot.receipts.push(recorder.submit());
+        let sampler = texture::linear_sampler(device, Some(CompareFunction::LessEqual));
+        shot.inputs = shot.inputs.texture("shadow_map", &map).sampler("shadow_sampler", &sampler);
+        Ok(shot)
+    }
+
+    /// A case that needs the shot's work and then that of `receipts`.
+    pub fn pending(&self, receipts: &[Arc<Receipt>], collect: impl FnOnce() -> Result<Conversion> + 'static) -> Pending {
+        Pending { receipts: [&self.receipts, receipts].concat(), files: self.stage.files.clone(), collect: Box::new(collect) }
+    }
+
+    pub fn seen_in(&self, tile: Tile) -> Inputs {
+        self.seen_through(tile.crop() * self.camera.projection * self.camera.view)
+    }
+
+    fn seen_through(&self, view_projection: Mat4) -> Inputs {
+        self.inputs.clone().value("view_projection", view_projection.to_cols_array())
+    }
+
+    /// Draws the objects with their materials, whose group 0 is bound from `inputs`.
+    pub fn draw(&self, recorder: &mut Recorder, purpose: Purpose, targets: Targets, inputs: &Inputs) -> Result<()> {
+        let world = &self.stage.world;
+        let mut bound = HashMap::new();
+        let mut keys = Vec::new();
+        for draw in &world.draws {
+            let casts = draw.casts_shadow && !world.materials[draw.material].blended;
+            let key = (purpose != Purpose::Shadow || casts).then(|| (draw.material, self.primitive(draw)));
+            if let Some(key) = key.filter(|key| !bound.contains_key(key)) {
+                bound.insert(key, self.bind(draw, purpose, &targets, inputs)?);
+            }
+            keys.push(key);
+        }
+        recorder.render(&format!("{purpose:?}").to_lowercase(), targets, bound.values(), |pass| {
+            self.queue.draw(self.stage, pass, |pass, draw| keys[draw].inspect(|key| bound[key].set(pass)).is_some());
+        });
+        Ok(())
+    }
+
+    pub fn primitive(&self, draw: &Draw) -> wgpu::PrimitiveState {
+        let world = &self.stage.world;
+        wgpu::PrimitiveState {
+            topology: match world.meshes[draw.mesh].topology {
+                Topology::Points => wgpu::PrimitiveTopology::PointList,
+                Topology::Lines => wgpu::PrimitiveTopology::LineList,
+                Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
+            },
+            front_face: if draw.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+            cull_mode: (!world.materials[draw.material].double_sided).then_some(wgpu::Face::Back),
+            ..Default::default()
+        }
+    }
+
+    fn bind(&self, draw: &Draw, purpose: Purpose, targets: &Targets, inputs: &Inputs) -> Result<Bound> {
+        let (stage, library) = (self.stage, &self.renderer.library);
+        let material = &stage.world.materials[draw.material];
+        let blends = material.blended && purpose == Purpose::Lit;
+        let shadow = purpose == Purpose::Shadow;
+        let primitive = self.primitive(draw);
+        let raster = Raster {
+            targets: targets.colors.iter().map(|view| view.texture().format()).collect(),
+            blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            depth: Some((if shadow { CompareFunction::Less } else { CompareFunction::Greater }, !blends)),
+            // A sheet casts a shadow from either side.
+            primitive: wgpu::PrimitiveState { cull_mode: primitive.cull_mode.filter(|_| !shadow), ..primitive },
+            multisample: wgpu::MultisampleState {
+                count: targets.depth.map_or(1, |(view, _)| view.texture().sample_count()),
+                ..Default::default()
+            },
+            meshes: true,
+        };
+        let permutation = material::permutation(library, stage.scene, self.view, material, purpose, stage.has_table())?;
+        let pipeline = self.renderer.pipeline(&material.name.name, vec![library.compile(&permutation)?], Some(raster))?;
+        let own = stage.material_inputs(material, self.view, purpose);
+        pipeline.bind_each(&self.renderer.gpu.device, |group| if group == 0 { inputs } else { &own })
+    }
+}
+
+/// The values that every shader of a view can read. Needs no device.
+pub fn view_values(scene: &Scene, world: &World, view: &View, camera: &Camera) -> Inputs {
+    let backwards = camera.view.row(2);
+    let eye = if is_perspective(camera) { camera.position.extend(1.0) } else { backwards.with_w(0.0) };
+    let mut inputs = Inputs::default()
+        .value("view_projection", (camera.projection * camera.view).to_cols_array())
+        .value("camera", eye.to_array())
+        .value("depth_plane", (-backwards).to_array())
+        .value("rays", rays(camera).to_cols_array())
+        .value("time", [view.time])
+        .value("exposed_channel", [0]);
+    let lights = &scene.lights;
+    for (name, light) in [("key", lights.key), ("fill", lights.fill), ("back", lights.back)] {
+        inputs = inputs
+            .value(&format!("{name}_direction"), light.direction.to_array())
+            .value(&format!("{name}_diffuse"), light.diffuse.to_array())
+            .value(&format!("{name}_specular"), light.specular.to_array());
+    }
+    shadow_camera(scene, world).describe(inputs)
+}
+
+fn shadow_camera(scene: &Scene, world: &World) -> ShadowCamera {
+    ShadowCamera::new(scene.lights.key.direction, world.caster_bounds.unwrap_or(world.bounds))
+}
+
+fn is_perspective(camera: &Camera) -> bool {
+    camera.projection.w_axis.w == 0.0
+}
+
+/// From (u, v, 1) on the screen to the direction of the ray there.
+fn rays(camera: &Camera) -> Mat3 {
+    let spread = f32::from(is_perspective(camera));
+    let right = Vec3::X * spread / camera.projection.x_axis.x;
+    let up = Vec3::Y * spread / camera.projection.y_axis.y;
+    Mat3::from_mat4(camera.view).transpose() * Mat3::from_cols(2.0 * right, -2.0 * up, up - right - Vec3::Z)
+}

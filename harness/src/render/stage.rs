@@ -1,0 +1,96 @@
+//! A scene's meshes and textures on the GPU.
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use wgpu::util::DeviceExt;
+use wgpu::{BufferUsages, TextureView};
+
+use super::bind::TABLE_LENGTH;
+use super::inputs::{Inputs, Resource};
+use super::material::{self, Purpose};
+use super::{Renderer, texture};
+use crate::asset::{Material, World};
+use crate::gpu::{Capability, Gpu};
+use crate::scene::{Scene, View};
+
+pub struct Stage<'a> {
+    gpu: &'a Gpu,
+    pub scene: &'a Scene,
+    pub world: Arc<World>,
+    pub files: Arc<[PathBuf]>,
+    /// Vertices and indices.
+    pub meshes: Vec<[wgpu::Buffer; 2]>,
+    textures: Vec<Uploaded>,
+}
+
+struct Uploaded {
+    view: TextureView,
+    sampler: wgpu::Sampler,
+    level_probe: OnceCell<TextureView>,
+}
+
+pub fn buffer<T: bytemuck::Pod>(gpu: &Gpu, label: &str, contents: &[T], usage: BufferUsages) -> Result<wgpu::Buffer> {
+    let (contents, limit): (&[u8], _) = (bytemuck::cast_slice(contents), gpu.device.limits().max_buffer_size);
+    anyhow::ensure!(contents.len() as u64 <= limit, "the {label} take more than the adapter's limit of {limit} bytes");
+    Ok(gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage }))
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(renderer: &'a Renderer, scene: &'a Scene) -> Result<Self> {
+        let (gpu, world) = (&*renderer.gpu, World::build(scene)?);
+        let meshes = world.meshes.iter().map(|mesh| {
+            let vertices = buffer(gpu, "vertices", &mesh.vertices, BufferUsages::VERTEX)?;
+            Ok([vertices, buffer(gpu, "indices", &mesh.indices, BufferUsages::INDEX)?])
+        });
+        let textures = world.textures.iter().map(|texture| Uploaded {
+            view: texture::upload(gpu, texture),
+            sampler: texture::sampler(&gpu.device, texture.sampler),
+            level_probe: OnceCell::new(),
+        });
+        Ok(Self {
+            gpu,
+            scene,
+            files: world.files.as_slice().into(),
+            meshes: meshes.collect::<Result<_>>()?,
+            textures: textures.collect(),
+            world: world.into(),
+        })
+    }
+
+    /// Whether materials take their colour maps from one binding array.
+    pub fn has_table(&self) -> bool {
+        self.gpu.supports(Capability::BINDING_ARRAYS) && self.textures.len() <= TABLE_LENGTH as usize
+    }
+
+    /// Offers one of the world's textures as `name`, or several as a table, with `<name>_sampler`.
+    pub fn offer(&self, inputs: Inputs, name: &str, indices: &[usize]) -> Inputs {
+        let view = |&index: &usize| self.textures[index].view.clone();
+        let resource = match indices {
+            [] => return inputs,
+            [only] => Resource::Texture(view(only)),
+            several => Resource::Table(several.iter().map(view).collect()),
+        };
+        inputs.resource(name, resource).sampler(&format!("{name}_sampler"), &self.textures[indices[0]].sampler)
+    }
+
+    pub fn material_inputs(&self, material: &Material, view: &View, purpose: Purpose) -> Inputs {
+        let mut inputs = Inputs { values: material::params(material, view), ..Inputs::default() };
+        for (name, indices) in &material.textures {
+            inputs = self.offer(inputs, name, indices);
+        }
+        if self.has_table() {
+            let views = self.textures.iter().map(|texture| texture.view.clone());
+            inputs = inputs.resource("texture_table", Resource::Table(views.collect()));
+        }
+        match material::main_texture(material).map(|index| &self.textures[index]) {
+            Some(main) if purpose == Purpose::Channels => {
+                let probe = main.level_probe.get_or_init(|| texture::level_probe(self.gpu, main.view.texture()));
+                inputs.texture("level_probe", probe).sampler("level_probe_sampler", &main.sampler)
+            }
+            _ => inputs,
+        }
+    }
+}
