@@ -44,3 +44,6 @@ mod frame;
 mod source;
 
 pub use library::*;
+#[cfg(feature = "scenes")]
+#[doc(hidden)]
+pub use suite::harness;

@@ -7,7 +7,7 @@ mod readback;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use wgpu::SubmissionIndex;
 
 pub use adapter::{Candidate, Choice};
@@ -15,6 +15,18 @@ pub use capability::Capability;
 pub use readback::Readback;
 
 use crate::frame::{FORMAT, Provenance};
+
+/// Stops a driver that looks for a Wayland display from printing an error on a headless machine.
+///
+/// # Safety
+/// It sets an environment variable, the only thing that the driver heeds, so there must be no
+/// other thread yet.
+pub unsafe fn hush_drivers() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: the caller's promise.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
+}
 
 pub struct Gpu {
     pub device: wgpu::Device,
@@ -42,8 +54,7 @@ impl Gpu {
 
     pub fn on(adapter: Candidate, without: &[Capability]) -> Result<Self> {
         let wanted = Capability::all().filter(|capability| !without.contains(capability));
-        let features = wanted.map(Capability::features).collect::<wgpu::Features>()
-            | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
+        let features = wanted.fold(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES, |all, capability| all | capability.features());
         let (device, queue) =
             pollster::block_on(adapter.0.request_device(&wgpu::DeviceDescriptor {
                 label: Some("framecheck"),
@@ -90,6 +101,20 @@ impl Gpu {
             (None, Some(error)) => Err(anyhow!("{}", error.to_string().trim_end())),
             (None, None) => outcome,
         }
+    }
+
+    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<SubmissionIndex> {
+        self.queue.submit([encoder.finish()]).context("the GPU refused the work")
+    }
+
+    /// Runs `work` inside a capture, if a graphics debugger is attached.
+    pub fn capture<T>(&self, work: impl FnOnce() -> T) -> T {
+        // SAFETY: wgpu asks only that captures do not overlap, and `work` makes none.
+        unsafe { self.device.start_graphics_debugger_capture() };
+        let outcome = work();
+        // SAFETY: the capture above is still open.
+        unsafe { self.device.stop_graphics_debugger_capture() };
+        outcome
     }
 
     /// Blocks until `submission` is done, and its readbacks are ready.

@@ -92,7 +92,7 @@ fn visibility(binding: &Binding) -> wgpu::ShaderStages {
         naga::ShaderStage::Fragment => wgpu::ShaderStages::FRAGMENT,
         _ => wgpu::ShaderStages::COMPUTE,
     };
-    binding.stages.iter().map(flag).collect()
+    binding.stages.iter().map(flag).fold(wgpu::ShaderStages::NONE, |all, stage| all | stage)
 }
 
 fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {

@@ -54,7 +54,7 @@ impl Channels {
             Ok((tile, colors.iter().map(|view| recorder.read_texture(view)).collect::<Result<_>>()?))
         };
         let tiles = tiles.into_iter().map(draw).collect::<Result<_>>()?;
-        Ok(Self { receipt: recorder.submit(), drawn: Rc::new(Drawn { tiles, texels: OnceCell::new() }) })
+        Ok(Self { receipt: recorder.submit()?, drawn: Rc::new(Drawn { tiles, texels: OnceCell::new() }) })
     }
 
     pub fn extract(&self, shot: &Shot, channel: &Channel, provenance: Provenance) -> Pending {

@@ -91,7 +91,7 @@ impl Darkroom {
             let (pixels, provenance) = (pixels.read()?, Some(Provenance { histogram: histogram.read()?, ..provenance }));
             Ok(Box::new(move || Ok(Frame { image: convert(size, &pixels)?, provenance })))
         };
-        Ok(shot.pending(&[self.transport.receipt.clone(), recorder.submit()], collect))
+        Ok(shot.pending(&[self.transport.receipt.clone(), recorder.submit()?], collect))
     }
 }
 

@@ -22,7 +22,7 @@ mod texture;
 mod tile;
 mod transport;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
@@ -66,6 +66,17 @@ pub struct Rendered {
     pub files: Arc<[PathBuf]>,
 }
 
+impl Rendered {
+    /// Its shaders, models and images. A built-in shader is where the project would override it.
+    pub fn dependencies(&self, project: &Path) -> Vec<PathBuf> {
+        let shaders = self.programs.iter().flat_map(|program| {
+            let sources = program.sources.iter().map(|source| project.join(&source.path));
+            sources.chain(program.files.iter().cloned())
+        });
+        shaders.chain(self.files.iter().cloned()).collect()
+    }
+}
+
 /// The frame is wrong, which is a failure rather than an error.
 #[derive(Debug)]
 pub struct NotFinite {
@@ -80,6 +91,22 @@ impl std::fmt::Display for NotFinite {
 }
 
 impl Job {
+    pub fn of(scene: &Arc<Scene>, view: usize, wanted: impl Fn(&Case) -> bool) -> Self {
+        let all = scene.views[view].cases.iter().enumerate();
+        let cases = all.filter(|(_, case)| wanted(case)).map(|(index, _)| index).collect();
+        Self { scene: scene.clone(), view, cases }
+    }
+
+    /// `jobs` without their first `count` cases.
+    pub fn skipping(jobs: &[Self], mut count: usize) -> Vec<Self> {
+        let mut jobs = jobs.to_vec();
+        jobs.retain_mut(|job| {
+            count -= job.cases.drain(..count.min(job.cases.len())).count();
+            !job.cases.is_empty()
+        });
+        jobs
+    }
+
     pub fn view(&self) -> &View {
         &self.scene.views[self.view]
     }
@@ -92,6 +119,16 @@ impl Job {
 impl Renderer {
     pub fn new(gpu: Gpu, library: Library) -> Self {
         Self { gpu: gpu.into(), library: library.into(), timed: false, pipelines: Arc::default() }
+    }
+
+    /// The same shaders on another device.
+    pub fn on(&self, gpu: Gpu) -> Self {
+        Self { gpu: gpu.into(), pipelines: Arc::default(), ..self.clone() }
+    }
+
+    /// The same device and pipelines, with shaders read afresh.
+    pub fn with_library(&self, library: Library) -> Self {
+        Self { library: library.into(), ..self.clone() }
     }
 
     pub fn provenance(&self) -> Provenance {

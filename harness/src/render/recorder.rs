@@ -124,7 +124,7 @@ impl<'a> Recorder<'a> {
         Readback::of_buffer(&self.gpu.device, &mut self.encoder, buffer)
     }
 
-    pub fn submit(mut self) -> Arc<Receipt> {
+    pub fn submit(mut self) -> Result<Arc<Receipt>> {
         let count = self.timed.len() as u32 * 2;
         let timestamps = self.queries.take().filter(|_| count > 0).map(|queries| {
             let resolved = self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
@@ -136,11 +136,11 @@ impl<'a> Recorder<'a> {
             self.encoder.resolve_query_set(&queries, 0..count, &resolved, 0);
             self.read_buffer(&resolved)
         });
-        Arc::new(Receipt {
-            submission: self.gpu.queue.submit([self.encoder.finish()]),
+        Ok(Arc::new(Receipt {
+            submission: self.gpu.submit(self.encoder)?,
             programs: self.programs,
             timestamps: timestamps.map(|readback| (self.timed, readback)),
-        })
+        }))
     }
 
     /// Notes a pass, and returns the index of its first timestamp.

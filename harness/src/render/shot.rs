@@ -57,7 +57,7 @@ impl<'a> Shot<'a> {
         } else {
             recorder.render("shadow", targets, [], |_| ());
         }
-        shot.receipts.push(recorder.submit());
+        shot.receipts.push(recorder.submit()?);
         let sampler = texture::linear_sampler(device, Some(CompareFunction::LessEqual));
         shot.inputs = shot.inputs.texture("shadow_map", &map).sampler("shadow_sampler", &sampler);
         Ok(shot)

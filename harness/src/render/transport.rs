@@ -53,7 +53,7 @@ impl Transport {
                 pass.draw(0..3, 0..1);
             });
         }
-        Ok(Self { terms, receipt: recorder.submit() })
+        Ok(Self { terms, receipt: recorder.submit()? })
     }
 
     pub fn offer(&self, inputs: Inputs) -> Inputs {

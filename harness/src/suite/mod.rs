@@ -1,1 +1,18 @@
 //! Plans cases, and overlaps rendering with comparing and writing.
+//! Shared by the command line and `cargo test`.
+
+mod explain;
+pub mod harness;
+mod pictures;
+mod plan;
+mod run;
+mod studio;
+#[cfg(feature = "cli")]
+mod watch;
+
+pub use pictures::write_pictures;
+pub use plan::Plan;
+pub use run::{check, judge};
+pub use studio::{Studio, Take};
+#[cfg(feature = "cli")]
+pub use watch::watch;

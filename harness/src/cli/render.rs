@@ -1,0 +1,58 @@
+//! `framecheck render`
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::Common;
+use super::options::{Device, Selection};
+use crate::check::{Run, Status};
+use crate::gpu::Choice;
+use crate::report;
+use crate::suite::{self, Plan};
+
+/// Write frames to the output folder, without comparing them
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  framecheck render castle/sky01-ssaa4 --out frames
+  framecheck render balls/sky01-ssaa1 --channel normal --channel mip
+  renderdoccmd capture -w -c frame framecheck render cannon/sky01-ssaa1 --capture")]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    /// Also write a picture of a debug channel beside each frame
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    channel: Vec<String>,
+    /// Render inside a capture of the graphics debugger that started this command
+    #[arg(long)]
+    capture: bool,
+    #[command(flatten)]
+    device: Device,
+}
+
+impl Args {
+    pub fn run(self, common: &Common) -> Result<u8> {
+        let project = common.project()?;
+        let plan = Plan::load(&project)?;
+        let mut jobs = plan.filter(&self.selection.filters)?;
+        // Channel cases are written only when a filter picks nothing else of their view.
+        for job in &mut jobs {
+            let cases = &job.scene.views[job.view].cases;
+            if job.cases.iter().any(|&case| cases[case].channel().is_none()) {
+                job.cases.retain(|&case| cases[case].channel().is_none());
+            }
+        }
+        let mut studio = self.device.open(&project, Choice { debug: self.capture, ..self.device.choice() })?;
+        let gpu = studio.renderer.gpu.clone();
+        let mut render = || suite::write_pictures(&mut studio, &project, jobs.clone(), &self.channel);
+        let (cases, files): (_, Vec<_>) = if self.capture { gpu.capture(render) } else { render() }?.into_iter().unzip();
+
+        let (run, files) = (Run { cases, errors: plan.errors(), ..Run::default() }, files.concat());
+        let is_plain = run.cases.iter().all(|case| case.status == Status::Pass && case.timings.is_empty());
+        if !common.json && !(is_plain && run.errors.is_empty()) {
+            report::print(&run, &project, false, &self.device.words());
+        }
+        let text = format!("wrote {} to {}", super::counted(files.len(), "file"), project.out.display());
+        super::print(common.json, json!({ "cases": run.cases, "errors": run.errors, "files": files }), text);
+        Ok(run.exit_code())
+    }
+}

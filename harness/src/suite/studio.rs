@@ -1,0 +1,139 @@
+//! Renders on a thread of its own, and survives a lost device or a GPU that never answers.
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use indicatif::{ParallelProgressIterator, ProgressBar, ProgressFinish, ProgressStyle};
+use rayon::iter::{ParallelBridge, ParallelIterator};
+
+use crate::check::Project;
+use crate::gpu::{Capability, Choice, Gpu};
+use crate::render::{Job, Rendered, Renderer};
+use crate::scene::{Case, Scene};
+use crate::shader::Library;
+
+/// Frames that may wait for a thread to compare them. It bounds memory, whatever the number of cases.
+const BACKLOG: usize = 12;
+
+pub struct Studio {
+    pub renderer: Renderer,
+    choice: Choice,
+    timeout: Duration,
+    /// The case that the GPU never finished. Nothing can stop it, so nothing more is rendered.
+    pub hung: Option<String>,
+}
+
+/// One case, and what came of rendering it.
+pub struct Take<'a> {
+    pub job: &'a Job,
+    pub case: &'a Case,
+    pub rendered: Result<Rendered>,
+}
+
+impl Studio {
+    pub fn open(project: &Project, choice: Choice) -> Result<Self> {
+        let renderer = Renderer::new(Gpu::open(&choice)?, Self::library(project));
+        Ok(Self { renderer, choice, timeout: project.timeout, hung: None })
+    }
+
+    pub fn library(project: &Project) -> Library {
+        Library::new(&project.root, &project.root.join("target/framecheck-cache"))
+    }
+
+    /// What `scene` requires and the adapter lacks.
+    pub fn lacks(&self, scene: &Scene) -> Result<Vec<Capability>> {
+        let required = scene.requires.iter().map(|name| {
+            name.get_ref().parse().map_err(|message| scene.source.error(name.span(), message))
+        });
+        let mut required = required.collect::<Result<Vec<Capability>>>()?;
+        required.retain(|&capability| !self.renderer.gpu.supports(capability));
+        Ok(required)
+    }
+
+    /// Each case of `jobs`, in order. Dropping the iterator stops the rendering.
+    pub fn takes<'a>(&'a mut self, jobs: &'a [Job]) -> impl Iterator<Item = Take<'a>> + Send {
+        let mut frames = None;
+        let cases = jobs.iter().flat_map(|job| job.cases().map(move |case| (job, case)));
+        cases.enumerate().map(move |(done, (job, case))| {
+            let rendered = self.next(&mut frames, || Job::skipping(jobs, done), &case.id);
+            Take { job, case, rendered }
+        })
+    }
+
+    /// Calls `work` on all cores as the frames arrive, and returns its results in order.
+    pub fn each<'a, T: Send>(&'a mut self, jobs: &'a [Job], work: impl Fn(Take<'a>) -> T + Sync) -> Vec<T> {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} cases").expect("a valid template");
+        let count = jobs.iter().map(|job| job.cases.len() as u64).sum();
+        let bar = ProgressBar::new(count).with_style(style).with_finish(ProgressFinish::AndClear);
+        let takes = self.takes(jobs).enumerate().par_bridge().progress_with(bar);
+        let mut results: Vec<_> = takes.map(|(index, take)| (index, work(take))).collect();
+        results.sort_by_key(|(index, _)| *index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    fn next(&mut self, frames: &mut Option<Receiver<Result<Rendered>>>, remaining: impl FnOnce() -> Vec<Job>, id: &str) -> Result<Rendered> {
+        if let Some(hung) = &self.hung {
+            return Err(anyhow!("not rendered, since the GPU is still busy with {hung}"));
+        }
+        let receiver = match frames {
+            Some(receiver) => receiver,
+            None => frames.insert(self.start(remaining())?),
+        };
+        match receiver.recv_timeout(self.timeout) {
+            Ok(rendered) => {
+                if rendered.is_err() && self.renderer.gpu.is_lost() {
+                    *frames = None;
+                }
+                rendered
+            }
+            Err(RecvTimeoutError::Disconnected) => {
+                *frames = None;
+                Err(anyhow!("the renderer crashed"))
+            }
+            Err(RecvTimeoutError::Timeout) => {
+                self.hung = Some(id.into());
+                Err(anyhow!(
+                    "timeout: {id} was not finished after {:?}. Has a shader an endless loop? If it is only slow, raise `timeout` in framecheck.toml",
+                    self.timeout
+                ))
+            }
+        }
+    }
+
+    /// The thread is never joined, as it may be stuck inside a driver.
+    fn start(&mut self, jobs: Vec<Job>) -> Result<Receiver<Result<Rendered>>> {
+        if self.renderer.gpu.is_lost() {
+            self.renderer = self.renderer.on(Gpu::open(&self.choice)?);
+        }
+        let (renderer, (sender, receiver)) = (self.renderer.clone(), mpsc::sync_channel(BACKLOG));
+        std::thread::spawn(move || renderer.render(&jobs, &mut |rendered| sender.send(rendered).is_ok()));
+        Ok(receiver)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::suite::Plan;
+
+    #[test]
+    fn cases_after_a_lost_device_still_render() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("scenes")).unwrap();
+        let scene = "size = [16, 16]\n[matrix]\nsky = \"all\"\nssaa = [1, 2, 3]";
+        std::fs::write(folder.path().join("scenes/sky.toml"), scene).unwrap();
+        let project = Project::find(folder.path()).unwrap();
+        let jobs = Plan::load(&project).unwrap().filter(&[]).unwrap();
+        let mut studio = Studio::open(&project, Choice::default()).unwrap();
+        let device = studio.renderer.gpu.device.clone();
+
+        let outcomes = studio.takes(&jobs).map(|take| take.rendered.err());
+        let errors: Vec<_> = outcomes.inspect(|_| device.destroy()).collect();
+
+        assert_eq!(errors.len(), 60);
+        assert!(errors[59].is_none());
+        let lost: Vec<_> = errors.iter().flatten().map(ToString::to_string).collect();
+        assert!(matches!(&lost[..], [only] if only.contains("lost")), "{lost:?}");
+    }
+}
