@@ -36,13 +36,26 @@ impl Args {
                 Err(error) => (false, format!("it would not open: {error}")),
                 Ok(_) if !choice.allows(&candidate) => (false, "its name was not asked for".into()),
                 Ok(_) if is_settled => (false, "an adapter above comes first".into()),
-                Ok(_) => (true, "the first allowed that opens; GPUs come before software, and OpenGL last".into()),
+                Ok(_) => (
+                    true,
+                    "the first allowed that opens; GPUs come before software, and OpenGL last"
+                        .into(),
+                ),
             };
             adapters.push(Adapter::new(&candidate, chosen, reason));
         }
-        anyhow::ensure!(adapters.iter().any(|adapter| adapter.chosen), Gpu::open(&choice).err().map_or(choice.why_none(), |error| error.to_string()));
+        anyhow::ensure!(
+            adapters.iter().any(|adapter| adapter.chosen),
+            Gpu::open(&choice)
+                .err()
+                .map_or(choice.why_none(), |error| error.to_string())
+        );
         let text: Vec<_> = adapters.iter().map(Adapter::describe).collect();
-        super::print(common.json, serde_json::json!({ "adapters": adapters }), text.join("\n\n"));
+        super::print(
+            common.json,
+            serde_json::json!({ "adapters": adapters }),
+            text.join("\n\n"),
+        );
         Ok(0)
     }
 }
@@ -54,7 +67,10 @@ impl Adapter {
             name: candidate.name(),
             driver: candidate.driver(),
             kind: format!("{:?}", candidate.0.get_info().device_type),
-            capabilities: Capability::all().filter(has).map(|capability| capability.to_string()).collect(),
+            capabilities: Capability::all()
+                .filter(has)
+                .map(|capability| capability.to_string())
+                .collect(),
             max_frame_side: candidate.0.limits().max_texture_dimension_2d,
             chosen,
             reason,
@@ -62,8 +78,18 @@ impl Adapter {
     }
 
     fn describe(&self) -> String {
-        let Self { name, driver, kind, max_frame_side, reason, .. } = self;
-        let (verdict, capabilities) = (if self.chosen { "chosen" } else { "not chosen" }, self.capabilities.join(", "));
+        let Self {
+            name,
+            driver,
+            kind,
+            max_frame_side,
+            reason,
+            ..
+        } = self;
+        let (verdict, capabilities) = (
+            if self.chosen { "chosen" } else { "not chosen" },
+            self.capabilities.join(", "),
+        );
         format!(
             "{name}\n  {verdict}: {reason}\n  driver: {driver} ({kind})\n  capabilities: {capabilities}\n  \
              frames up to {max_frame_side} pixels a side"

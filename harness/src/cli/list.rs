@@ -31,10 +31,18 @@ impl Args {
         let plan = Plan::load(&common.project()?)?;
         let mut jobs = plan.filter(&self.selection.filters)?;
         jobs.retain(|job| self.shard.is_none_or(|shard| job.is_in(shard)));
-        let (key, rows) = if self.parts { ("parts", parts(jobs)?) } else { ("cases", cases(&jobs)) };
+        let (key, rows) = if self.parts {
+            ("parts", parts(jobs)?)
+        } else {
+            ("cases", cases(&jobs))
+        };
         let (lines, records): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         let errors = plan.errors();
-        super::print(common.json, json!({ key: records, "errors": errors }), lines.join("\n"));
+        super::print(
+            common.json,
+            json!({ key: records, "errors": errors }),
+            lines.join("\n"),
+        );
         for error in &errors {
             eprintln!("error: {error}");
         }
@@ -46,7 +54,9 @@ type Row = (String, serde_json::Value);
 
 fn cases(jobs: &[Job]) -> Vec<Row> {
     let cases = jobs.iter().flat_map(Job::cases);
-    cases.map(|case| (case.id.clone(), json!({ "id": case.id, "axes": case.axes }))).collect()
+    cases
+        .map(|case| (case.id.clone(), json!({ "id": case.id, "axes": case.axes })))
+        .collect()
 }
 
 fn parts(mut jobs: Vec<Job>) -> Result<Vec<Row>> {
@@ -54,7 +64,10 @@ fn parts(mut jobs: Vec<Job>) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     for Job { scene, .. } in jobs {
         for name in World::build(&scene)?.parts() {
-            let path = name.part.iter().fold(name.name.clone(), |object, part| format!("{object}/{part}"));
+            let path = name
+                .part
+                .iter()
+                .fold(name.name.clone(), |object, part| format!("{object}/{part}"));
             let record = json!({ "scene": scene.name, "object": name.name, "part": name.part });
             rows.push((format!("{}: {path}", scene.name), record));
         }

@@ -2,20 +2,40 @@
 
 mod accept;
 mod compare;
+mod doctor;
 mod lint;
+mod list;
 mod merge;
+mod options;
 mod prune;
+mod render;
+mod test;
+mod update;
+mod watch;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use serde_json::json;
 
 use crate::check::Project;
+use crate::{gpu, scene};
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(
+    version,
+    about,
+    after_help = "Exit codes: 0 all matched; 1 something differs or has no golden; 2 the check could not be made.
+
+Examples:
+  framecheck init && framecheck update && framecheck test
+  framecheck test castle
+  framecheck accept castle
+  framecheck compare golden.png actual.png"
+)]
 struct Cli {
     #[command(flatten)]
     common: Common,
@@ -45,35 +65,79 @@ impl Common {
         }
         Ok(project)
     }
+
+    fn print_error(&self, error: &anyhow::Error) {
+        let message = format!("{error:#}");
+        eprintln!("error: {message}");
+        print(
+            self.json,
+            json!({ "cases": [], "errors": [message] }),
+            String::new(),
+        );
+    }
 }
 
 #[derive(Subcommand)]
 enum Command {
+    Test(test::Args),
+    Update(update::Args),
+    Render(render::Args),
     Compare(compare::Args),
     Accept(accept::Args),
     Prune(prune::Args),
     Merge(merge::Args),
     Lint(lint::Args),
+    List(list::Args),
+    Watch(watch::Args),
+    Doctor(doctor::Args),
+    /// Print the JSON Schema of a scene file
+    Schema,
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(framecheck completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
+/// Must be the first thing that the process does.
 pub fn main() -> ExitCode {
+    // SAFETY: this is the whole of `main`.
+    unsafe { gpu::hush_drivers() };
     let Cli { common, command } = Cli::parse();
     let outcome = match command {
+        Command::Test(args) => args.run(&common),
+        Command::Update(args) => args.run(&common),
+        Command::Render(args) => args.run(&common),
         Command::Compare(args) => args.run(&common),
         Command::Accept(args) => args.run(&common),
         Command::Prune(args) => args.run(&common),
         Command::Merge(args) => args.run(&common),
         Command::Lint(args) => args.run(&common),
+        Command::List(args) => args.run(&common),
+        Command::Watch(args) => args.run(&common),
+        Command::Doctor(args) => args.run(&common),
+        Command::Schema => print_bytes(scene::schema().as_bytes()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "framecheck", &mut script);
+            print_bytes(&script)
+        }
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
-        let message = format!("{error:#}");
-        eprintln!("error: {message}");
-        if common.json {
-            println!(
-                "{}",
-                serde_json::json!({ "cases": [], "errors": [message] })
-            );
-        }
+        common.print_error(&error);
         2
     }))
+}
+
+fn print(json: bool, document: serde_json::Value, text: String) {
+    let text = if json { format!("{document:#}") } else { text };
+    if !text.is_empty() {
+        // A reader that has seen enough, such as `head`, must not change the exit code.
+        let _ = writeln!(std::io::stdout(), "{text}");
+    }
+}
+
+fn print_bytes(bytes: &[u8]) -> Result<u8> {
+    std::io::stdout().write_all(bytes)?;
+    Ok(0)
 }

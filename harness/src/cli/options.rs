@@ -49,14 +49,27 @@ fn tolerances() -> impl TypedValueParser<Value = Tolerance> {
 
 impl Device {
     pub fn choice(&self) -> Choice {
-        Choice { name: self.adapter.clone(), without: self.without.clone(), debug: false }
+        Choice {
+            name: self.adapter.clone(),
+            without: self.without.clone(),
+            debug: false,
+        }
     }
 
     pub fn open(&self, project: &Project, choice: Choice) -> Result<Studio> {
         let mut studio = Studio::open(project, choice)?;
         let gpu = &studio.renderer.gpu;
-        for capability in self.require.iter().copied().chain(self.timings.then_some(Capability::TIMESTAMPS)) {
-            ensure!(gpu.supports(capability), "{} lacks {capability}", gpu.adapter.name());
+        for capability in self
+            .require
+            .iter()
+            .copied()
+            .chain(self.timings.then_some(Capability::TIMESTAMPS))
+        {
+            ensure!(
+                gpu.supports(capability),
+                "{} lacks {capability}",
+                gpu.adapter.name()
+            );
         }
         studio.renderer.timed = self.timings;
         Ok(studio)
@@ -64,20 +77,36 @@ impl Device {
 
     /// What a rerun must repeat to get the same frames.
     pub fn words(&self) -> Vec<String> {
-        let adapter = self.adapter.iter().map(|text| ["--adapter".into(), text.clone()]);
-        let without = self.without.iter().map(|capability| ["--without".into(), capability.to_string()]);
+        let adapter = self
+            .adapter
+            .iter()
+            .map(|text| ["--adapter".into(), text.clone()]);
+        let without = self
+            .without
+            .iter()
+            .map(|capability| ["--without".into(), capability.to_string()]);
         adapter.chain(without).flatten().collect()
     }
 }
 
 impl Strictness {
     pub fn checker<'a>(&self, project: &'a Project, mode: Mode) -> Checker<'a> {
-        Checker { project, mode, tolerance: self.tolerance, metrics: self.metrics }
+        Checker {
+            project,
+            mode,
+            tolerance: self.tolerance,
+            metrics: self.metrics,
+        }
     }
 
     /// What a rerun must repeat to get the same verdicts.
     pub fn words(&self) -> Vec<String> {
-        let word = |tolerance| ["--tolerance".into(), format!("{tolerance:?}").to_lowercase()];
+        let word = |tolerance| {
+            [
+                "--tolerance".into(),
+                format!("{tolerance:?}").to_lowercase(),
+            ]
+        };
         self.tolerance.into_iter().flat_map(word).collect()
     }
 }

@@ -37,22 +37,57 @@ impl Args {
         // Channel cases are written only when a filter picks nothing else of their view.
         for job in &mut jobs {
             let cases = &job.scene.views[job.view].cases;
-            if job.cases.iter().any(|&case| cases[case].channel().is_none()) {
+            if job
+                .cases
+                .iter()
+                .any(|&case| cases[case].channel().is_none())
+            {
                 job.cases.retain(|&case| cases[case].channel().is_none());
             }
         }
-        let mut studio = self.device.open(&project, Choice { debug: self.capture, ..self.device.choice() })?;
+        let mut studio = self.device.open(
+            &project,
+            Choice {
+                debug: self.capture,
+                ..self.device.choice()
+            },
+        )?;
         let gpu = studio.renderer.gpu.clone();
-        let mut render = || suite::write_pictures(&mut studio, &project, jobs.clone(), &self.channel);
-        let (cases, files): (_, Vec<_>) = if self.capture { gpu.capture(render) } else { render() }?.into_iter().unzip();
+        let mut render =
+            || suite::write_pictures(&mut studio, &project, jobs.clone(), &self.channel);
+        let (cases, files): (_, Vec<_>) = if self.capture {
+            gpu.capture(render)
+        } else {
+            render()
+        }?
+        .into_iter()
+        .unzip();
 
-        let (run, files) = (Run { cases, errors: plan.errors(), ..Run::default() }, files.concat());
-        let is_plain = run.cases.iter().all(|case| case.status == Status::Pass && case.timings.is_empty());
+        let (run, files) = (
+            Run {
+                cases,
+                errors: plan.errors(),
+                ..Run::default()
+            },
+            files.concat(),
+        );
+        let is_plain = run
+            .cases
+            .iter()
+            .all(|case| case.status == Status::Pass && case.timings.is_empty());
         if !common.json && !(is_plain && run.errors.is_empty()) {
             report::print(&run, &project, false, &self.device.words());
         }
-        let text = format!("wrote {} to {}", super::counted(files.len(), "file"), project.out.display());
-        super::print(common.json, json!({ "cases": run.cases, "errors": run.errors, "files": files }), text);
+        let text = format!(
+            "files written to {}: {}",
+            project.out.display(),
+            files.len()
+        );
+        super::print(
+            common.json,
+            json!({ "cases": run.cases, "errors": run.errors, "files": files }),
+            text,
+        );
         Ok(run.exit_code())
     }
 }

@@ -34,7 +34,9 @@ pub struct Args {
 }
 
 pub fn shard(text: &str) -> Result<Shard, &'static str> {
-    let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
     match numbers {
         Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index, count }),
         _ => Err("expected I/N, with I from 1 to N"),
@@ -51,7 +53,12 @@ impl Args {
         if let Some(path) = &self.single_file {
             report::single_file(&run, &project.out, path)?;
         }
-        report::print(&run, &project, common.json, &[self.device.words(), self.strictness.words()].concat());
+        report::print(
+            &run,
+            &project,
+            common.json,
+            &[self.device.words(), self.strictness.words()].concat(),
+        );
         Ok(run.exit_code())
     }
 
@@ -62,7 +69,12 @@ impl Args {
         let mut jobs = plan.filter(&self.selection.filters)?;
         jobs.retain(|job| self.shard.is_none_or(|shard| job.is_in(shard)));
         let mut studio = device.open(project, device.choice())?;
-        let mut run = suite::check(&mut studio, &self.strictness.checker(project, Mode::Test), jobs, |_| ());
+        let mut run = suite::check(
+            &mut studio,
+            &self.strictness.checker(project, Mode::Test),
+            jobs,
+            |_| (),
+        );
         run.errors.extend(plan.errors());
         run.shard = self.shard;
         if plan.broken.is_empty() {
@@ -77,22 +89,38 @@ impl Args {
         let choice = self.device.choice();
         let opens = |adapter: &Candidate| {
             let opened = Gpu::on(adapter.clone(), &[]);
-            opened.inspect_err(|error| eprintln!("left out {}, which would not open: {error}", adapter.name())).is_ok()
+            opened
+                .inspect_err(|error| {
+                    eprintln!("left out {}, which would not open: {error}", adapter.name())
+                })
+                .is_ok()
         };
         let mut runs = Vec::new();
         for (index, adapter) in choice.installed().filter(opens).enumerate() {
-            let project = Project { out: project.out.join(format!("adapter-{}", index + 1)), ..project.clone() };
+            let project = Project {
+                out: project.out.join(format!("adapter-{}", index + 1)),
+                ..project.clone()
+            };
             let mut device = self.device.clone();
             device.adapter = Some(format!("{} {}", adapter.name(), adapter.driver()));
             let run = self.run_on(&project, &device)?;
             if !json && run.exit_code() != 0 {
-                report::print(&run, &project, false, &[device.words(), self.strictness.words()].concat());
+                report::print(
+                    &run,
+                    &project,
+                    false,
+                    &[device.words(), self.strictness.words()].concat(),
+                );
             }
             runs.push(run);
         }
         ensure!(!runs.is_empty(), choice.why_none());
         let cases: Vec<_> = runs.iter().flat_map(|run| &run.cases).collect();
-        super::print(json, serde_json::json!({ "cases": cases, "adapters": runs }), report::side_by_side(&runs));
+        super::print(
+            json,
+            serde_json::json!({ "cases": cases, "adapters": runs }),
+            report::side_by_side(&runs),
+        );
         Ok(runs.iter().map(Run::exit_code).max().unwrap_or(2))
     }
 }

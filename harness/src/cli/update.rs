@@ -35,8 +35,16 @@ impl Args {
         let plan = Plan::load(&project)?;
         let jobs = plan.filter(&self.selection.filters)?;
         let mut studio = self.device.open(&project, self.device.choice())?;
-        let mode = Mode::Update { force: self.force, for_adapter: self.for_adapter };
-        let mut run = suite::check(&mut studio, &self.strictness.checker(&project, mode), jobs, |_| ());
+        let mode = Mode::Update {
+            force: self.force,
+            for_adapter: self.for_adapter,
+        };
+        let mut run = suite::check(
+            &mut studio,
+            &self.strictness.checker(&project, mode),
+            jobs,
+            |_| (),
+        );
         run.errors.extend(plan.errors());
         report::print(&run, &project, common.json, &self.device.words());
         Ok(run.exit_code())

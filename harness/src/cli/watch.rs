@@ -27,7 +27,11 @@ impl Args {
         let project = common.project()?;
         let mut studio = self.device.open(&project, self.device.choice())?;
         let first = |result: &CaseResult| {
-            eprintln!("\nfirst result: {}: {}", result.id, format!("{:?}", result.status).to_lowercase());
+            eprintln!(
+                "\nfirst result: {}: {}",
+                result.id,
+                format!("{:?}", result.status).to_lowercase()
+            );
         };
         let done = |outcome: Result<Run>| {
             match outcome {
@@ -36,7 +40,13 @@ impl Args {
             }
             eprintln!("watching for changes; Ctrl-C stops");
         };
-        suite::watch(&mut studio, &self.strictness.checker(&project, Mode::Test), &self.selection.filters, first, done)?;
+        suite::watch(
+            &mut studio,
+            &self.strictness.checker(&project, Mode::Test),
+            &self.selection.filters,
+            first,
+            done,
+        )?;
         Ok(0)
     }
 }

@@ -30,7 +30,9 @@ impl Candidate {
 
     pub fn driver(&self) -> String {
         let info = self.0.get_info();
-        format!("{} {}", info.driver, info.driver_info).trim().into()
+        format!("{} {}", info.driver, info.driver_info)
+            .trim()
+            .into()
     }
 
     pub fn is_software(&self) -> bool {
@@ -49,40 +51,55 @@ impl Candidate {
 
 impl Choice {
     fn wanted(&self) -> Option<String> {
-        self.name.clone().or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok())
+        self.name
+            .clone()
+            .or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok())
     }
 
     /// Those that the choice allows, best first.
     pub fn candidates(&self) -> impl Iterator<Item = Candidate> {
-        let wanted = self.wanted().unwrap_or_default();
-        self.installed().filter(move |candidate| candidate.answers_to(&wanted))
+        self.installed().filter(|candidate| self.allows(candidate))
+    }
+
+    pub fn allows(&self, candidate: &Candidate) -> bool {
+        self.wanted()
+            .is_none_or(|wanted| candidate.answers_to(&wanted))
     }
 
     /// Every adapter on the backends that `WGPU_BACKEND` allows, best first. OpenGL is slow to
     /// start, so that happens only if the iterator gets so far.
     pub fn installed(&self) -> impl Iterator<Item = Candidate> {
-        let flags = if self.debug { InstanceFlags::DEBUG } else { InstanceFlags::empty() };
-        [Backends::PRIMARY, Backends::SECONDARY].into_iter().flat_map(move |tier| {
-            let mut descriptor = InstanceDescriptor::new_without_display_handle_from_env();
-            descriptor.backends &= tier;
-            descriptor.flags = flags.with_env();
-            let instance = wgpu::Instance::new(descriptor);
-            let mut adapters = pollster::block_on(instance.enumerate_adapters(tier));
-            adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
-                DeviceType::DiscreteGpu => 0,
-                DeviceType::IntegratedGpu => 1,
-                DeviceType::VirtualGpu | DeviceType::Other => 2,
-                DeviceType::Cpu => 3,
-            });
-            adapters.into_iter().map(Candidate)
-        })
+        let flags = if self.debug {
+            InstanceFlags::DEBUG
+        } else {
+            InstanceFlags::empty()
+        };
+        [Backends::PRIMARY, Backends::SECONDARY]
+            .into_iter()
+            .flat_map(move |tier| {
+                let mut descriptor = InstanceDescriptor::new_without_display_handle_from_env();
+                descriptor.backends &= tier;
+                descriptor.flags = flags.with_env();
+                let instance = wgpu::Instance::new(descriptor);
+                let mut adapters = pollster::block_on(instance.enumerate_adapters(tier));
+                adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+                    DeviceType::DiscreteGpu => 0,
+                    DeviceType::IntegratedGpu => 1,
+                    DeviceType::VirtualGpu | DeviceType::Other => 2,
+                    DeviceType::Cpu => 3,
+                });
+                adapters.into_iter().map(Candidate)
+            })
     }
 
     pub fn why_none(&self) -> String {
         let installed: Vec<_> = self.installed().map(|candidate| candidate.name()).collect();
         match self.wanted() {
             Some(wanted) if !installed.is_empty() => {
-                format!("no graphics adapter matches `{wanted}`; there is: {}", installed.join("; "))
+                format!(
+                    "no graphics adapter matches `{wanted}`; there is: {}",
+                    installed.join("; ")
+                )
             }
             _ => "no graphics adapter found. Without a GPU, install a software Vulkan driver; on \
                   Debian or Ubuntu: apt-get install mesa-vulkan-drivers libvulkan1"

@@ -54,7 +54,10 @@ impl Gpu {
 
     pub fn on(adapter: Candidate, without: &[Capability]) -> Result<Self> {
         let wanted = Capability::all().filter(|capability| !without.contains(capability));
-        let features = wanted.fold(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES, |all, capability| all | capability.features());
+        let features = wanted.fold(
+            wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES,
+            |all, capability| all | capability.features(),
+        );
         let (device, queue) =
             pollster::block_on(adapter.0.request_device(&wgpu::DeviceDescriptor {
                 label: Some("framecheck"),
@@ -68,7 +71,12 @@ impl Gpu {
         device.set_device_lost_callback(move |kind, message| {
             reason.get_or_init(|| format!("the device was lost ({kind:?}) {message}"));
         });
-        Ok(Self { device, queue, adapter, lost })
+        Ok(Self {
+            device,
+            queue,
+            adapter,
+            lost,
+        })
     }
 
     pub fn supports(&self, capability: Capability) -> bool {
@@ -91,7 +99,8 @@ impl Gpu {
     /// Runs `work`, and returns as an error what wgpu would otherwise panic over.
     pub fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes = [Internal, OutOfMemory, Validation].map(|kind| self.device.push_error_scope(kind));
+        let scopes =
+            [Internal, OutOfMemory, Validation].map(|kind| self.device.push_error_scope(kind));
         let outcome = work();
         let errors: Vec<_> = (scopes.into_iter().rev())
             .filter_map(|scope| pollster::block_on(scope.pop()))
@@ -104,7 +113,9 @@ impl Gpu {
     }
 
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<SubmissionIndex> {
-        self.queue.submit([encoder.finish()]).context("the GPU refused the work")
+        self.queue
+            .submit([encoder.finish()])
+            .context("the GPU refused the work")
     }
 
     /// Runs `work` inside a capture, if a graphics debugger is attached.
@@ -126,8 +137,17 @@ impl Gpu {
         self.poll(submission, Some(Duration::ZERO)).is_ok()
     }
 
-    fn poll(&self, submission: &SubmissionIndex, timeout: Option<Duration>) -> Result<(), wgpu::PollError> {
+    fn poll(
+        &self,
+        submission: &SubmissionIndex,
+        timeout: Option<Duration>,
+    ) -> Result<(), wgpu::PollError> {
         let submission_index = Some(submission.clone());
-        self.device.poll(wgpu::PollType::Wait { submission_index, timeout }).map(drop)
+        self.device
+            .poll(wgpu::PollType::Wait {
+                submission_index,
+                timeout,
+            })
+            .map(drop)
     }
 }

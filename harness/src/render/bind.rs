@@ -30,25 +30,47 @@ impl Group {
             for (index, binding) in program.bindings.iter().enumerate() {
                 let group = groups.entry(binding.group).or_default();
                 let slot = || (layout_entry(binding), (program.clone(), index));
-                group.entry(binding.binding).or_insert_with(slot).0.visibility |= visibility(binding);
+                group
+                    .entry(binding.binding)
+                    .or_insert_with(slot)
+                    .0
+                    .visibility |= visibility(binding);
             }
         }
         let build = |(index, group): (u32, BTreeMap<_, _>)| {
             let (entries, slots): (Vec<_>, _) = group.into_values().unzip();
-            let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
-            (index, Self { layout: device.create_bind_group_layout(&descriptor), slots })
+            let descriptor = wgpu::BindGroupLayoutDescriptor {
+                label: None,
+                entries: &entries,
+            };
+            (
+                index,
+                Self {
+                    layout: device.create_bind_group_layout(&descriptor),
+                    slots,
+                },
+            )
         };
         groups.into_iter().map(build).collect()
     }
 
     pub fn bind(&self, device: &Device, inputs: &Inputs) -> Result<wgpu::BindGroup> {
-        let bindings = || self.slots.iter().map(|(program, index)| (program, &program.bindings[*index]));
-        let resources = bindings().map(|(program, binding)| supply(device, program, binding, inputs));
+        let bindings = || {
+            self.slots
+                .iter()
+                .map(|(program, index)| (program, &program.bindings[*index]))
+        };
+        let resources =
+            bindings().map(|(program, binding)| supply(device, program, binding, inputs));
         let resources = resources.collect::<Result<Vec<_>>>()?;
         // Every slot of a table must be bound, so a short one repeats.
         let tables: Vec<Vec<_>> = (bindings().zip(&resources))
             .map(|((_, binding), resource)| match resource {
-                Resource::Table(views) => views.iter().cycle().take(length(binding) as usize).collect(),
+                Resource::Table(views) => views
+                    .iter()
+                    .cycle()
+                    .take(length(binding) as usize)
+                    .collect(),
                 _ => Vec::new(),
             })
             .collect();
@@ -64,17 +86,28 @@ impl Group {
             })
             .collect();
         let label = bindings().next().map(|(_, binding)| binding.name.as_str());
-        Ok(device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout: &self.layout, entries: &entries }))
+        Ok(device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label,
+            layout: &self.layout,
+            entries: &entries,
+        }))
     }
 }
 
-fn supply(device: &Device, program: &Program, binding: &Binding, inputs: &Inputs) -> Result<Resource> {
+fn supply(
+    device: &Device,
+    program: &Program,
+    binding: &Binding,
+    inputs: &Inputs,
+) -> Result<Resource> {
     if let BindingKind::Uniform = binding.kind {
-        return Ok(Resource::Buffer(device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some(&binding.name),
-            contents: &program.pack(binding, |name| inputs.values.get(name))?,
-            usage: wgpu::BufferUsages::UNIFORM,
-        })));
+        return Ok(Resource::Buffer(device.create_buffer_init(
+            &wgpu::util::BufferInitDescriptor {
+                label: Some(&binding.name),
+                contents: &program.pack(binding, |name| inputs.values.get(name))?,
+                usage: wgpu::BufferUsages::UNIFORM,
+            },
+        )));
     }
     inputs.resources.get(&binding.name).cloned().ok_or_else(|| {
         let known = inputs.resources.keys().map(String::as_str);
@@ -83,7 +116,9 @@ fn supply(device: &Device, program: &Program, binding: &Binding, inputs: &Inputs
 }
 
 fn length(binding: &Binding) -> u32 {
-    binding.count.map_or(0, |count| if count == 0 { TABLE_LENGTH } else { count })
+    binding
+        .count
+        .map_or(0, |count| if count == 0 { TABLE_LENGTH } else { count })
 }
 
 fn visibility(binding: &Binding) -> wgpu::ShaderStages {
@@ -92,16 +127,30 @@ fn visibility(binding: &Binding) -> wgpu::ShaderStages {
         naga::ShaderStage::Fragment => wgpu::ShaderStages::FRAGMENT,
         _ => wgpu::ShaderStages::COMPUTE,
     };
-    binding.stages.iter().map(flag).fold(wgpu::ShaderStages::NONE, |all, stage| all | stage)
+    binding
+        .stages
+        .iter()
+        .map(flag)
+        .fold(wgpu::ShaderStages::NONE, |all, stage| all | stage)
 }
 
 fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
-    let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let buffer = |ty| BindingType::Buffer {
+        ty,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    };
     let ty = match binding.kind {
         BindingKind::Uniform => buffer(wgpu::BufferBindingType::Uniform),
-        BindingKind::Storage { writable } => buffer(wgpu::BufferBindingType::Storage { read_only: !writable }),
-        BindingKind::Sampler { comparison: true } => BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
-        BindingKind::Sampler { comparison: false } => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        BindingKind::Storage { writable } => buffer(wgpu::BufferBindingType::Storage {
+            read_only: !writable,
+        }),
+        BindingKind::Sampler { comparison: true } => {
+            BindingType::Sampler(wgpu::SamplerBindingType::Comparison)
+        }
+        BindingKind::Sampler { comparison: false } => {
+            BindingType::Sampler(wgpu::SamplerBindingType::Filtering)
+        }
         BindingKind::Texture { class, .. } => texture_type(class),
     };
     wgpu::BindGroupLayoutEntry {
@@ -115,7 +164,11 @@ fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
 /// Every texture that the renderer offers is two-dimensional, and every writable one is half-float.
 fn texture_type(class: naga::ImageClass) -> BindingType {
     let view_dimension = wgpu::TextureViewDimension::D2;
-    let sampled = |sample_type| BindingType::Texture { sample_type, view_dimension, multisampled: false };
+    let sampled = |sample_type| BindingType::Texture {
+        sample_type,
+        view_dimension,
+        multisampled: false,
+    };
     match class {
         naga::ImageClass::Depth { .. } => sampled(wgpu::TextureSampleType::Depth),
         naga::ImageClass::Storage { .. } => BindingType::StorageTexture {

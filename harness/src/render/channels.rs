@@ -36,7 +36,11 @@ struct Drawn {
 
 /// A draw keeps one of the scene's own channels, so each of them after the first needs another.
 pub fn exposed_index(scene: &Scene, channel: &Channel) -> u32 {
-    scene.custom_channels.iter().position(|name| name == channel.name()).unwrap_or(0) as u32
+    scene
+        .custom_channels
+        .iter()
+        .position(|name| name == channel.name())
+        .unwrap_or(0) as u32
 }
 
 impl Channels {
@@ -44,26 +48,53 @@ impl Channels {
         let device = &shot.renderer.gpu.device;
         let tiles = tile::split(shot.stage.scene.size, 1);
         let size = tiles[0].size.into();
-        let colors = TARGETS.map(|label| texture::target(device, label, size, TextureFormat::Rgba32Uint));
+        let colors =
+            TARGETS.map(|label| texture::target(device, label, size, TextureFormat::Rgba32Uint));
         let depth = texture::attachment(device, "depth", size, texture::DEPTH, 1);
 
         let mut recorder = Recorder::new(shot.renderer, &shot.view.id);
         let draw = |tile| {
-            let targets = Targets { colors: &colors, depth: Some((&depth, 0.0)), ..Targets::default() };
-            shot.draw(&mut recorder, Purpose::Channels, targets, &shot.seen_in(tile).value("exposed_channel", [exposed]))?;
-            Ok((tile, colors.iter().map(|view| recorder.read_texture(view)).collect::<Result<_>>()?))
+            let targets = Targets {
+                colors: &colors,
+                depth: Some((&depth, 0.0)),
+                ..Targets::default()
+            };
+            shot.draw(
+                &mut recorder,
+                Purpose::Channels,
+                targets,
+                &shot.seen_in(tile).value("exposed_channel", [exposed]),
+            )?;
+            Ok((
+                tile,
+                colors
+                    .iter()
+                    .map(|view| recorder.read_texture(view))
+                    .collect::<Result<_>>()?,
+            ))
         };
         let tiles = tiles.into_iter().map(draw).collect::<Result<_>>()?;
-        Ok(Self { receipt: recorder.submit()?, drawn: Rc::new(Drawn { tiles, texels: OnceCell::new() }) })
+        Ok(Self {
+            receipt: recorder.submit()?,
+            drawn: Rc::new(Drawn {
+                tiles,
+                texels: OnceCell::new(),
+            }),
+        })
     }
 
     pub fn extract(&self, shot: &Shot, channel: &Channel, provenance: Provenance) -> Pending {
         let (drawn, channel) = (self.drawn.clone(), channel.clone());
         let (world, size) = (shot.stage.world.clone(), shot.stage.scene.size);
-        shot.pending(std::slice::from_ref(&self.receipt), move || -> Result<Conversion> {
-            let texels = shared(drawn.texels.get_or_init(|| drawn.assemble(size)))?.clone();
-            Ok(Box::new(move || Ok(frame(&channel, size, &texels, &world, provenance))))
-        })
+        shot.pending(
+            std::slice::from_ref(&self.receipt),
+            move || -> Result<Conversion> {
+                let texels = shared(drawn.texels.get_or_init(|| drawn.assemble(size)))?.clone();
+                Ok(Box::new(move || {
+                    Ok(frame(&channel, size, &texels, &world, provenance))
+                }))
+            },
+        )
     }
 }
 
@@ -73,7 +104,9 @@ impl Drawn {
         for (tile, readbacks) in &self.tiles {
             for (target, readback) in readbacks.iter().enumerate() {
                 let words = readback.read()?;
-                let rows = texels.chunks_mut(width as usize).skip(tile.origin.y as usize);
+                let rows = texels
+                    .chunks_mut(width as usize)
+                    .skip(tile.origin.y as usize);
                 for (row, tile_row) in rows.zip(words.chunks(tile.size.x as usize)) {
                     for (texel, words) in row[tile.origin.x as usize..].iter_mut().zip(tile_row) {
                         texel[target] = *words;
@@ -85,33 +118,58 @@ impl Drawn {
     }
 }
 
-fn frame(channel: &Channel, size: [u32; 2], texels: &[Texel], world: &World, provenance: Provenance) -> Frame {
+fn frame(
+    channel: &Channel,
+    size: [u32; 2],
+    texels: &[Texel],
+    world: &World,
+    provenance: Provenance,
+) -> Frame {
     let values = || texels.iter().map(|texel| unpack(channel, texel));
     let name_of: Option<&dyn Fn(usize) -> Name> = match channel {
         Channel::Object => Some(&|index| world.name(index)),
         Channel::Material => Some(&|index| world.materials[index].name.clone()),
-        Channel::Texture => Some(&|index| Name { name: world.textures[index].name.clone(), ..Name::default() }),
+        Channel::Texture => Some(&|index| Name {
+            name: world.textures[index].name.clone(),
+            ..Name::default()
+        }),
         _ => None,
     };
     let Some(name_of) = name_of else {
-        return Frame { image: channel.encode(size, values()), provenance: Some(provenance) };
+        return Frame {
+            image: channel.encode(size, values()),
+            provenance: Some(provenance),
+        };
     };
     // Of a million instances, name only those in view.
     let mut seen: Vec<_> = values().flatten().map(|[id, ..]| id as usize).collect();
     seen.dedup();
     seen.sort_unstable();
     seen.dedup();
-    let renumber = |[id, ..]: [f32; 3]| [(seen.partition_point(|&other| other <= id as usize)) as f32; 3];
+    let renumber =
+        |[id, ..]: [f32; 3]| [(seen.partition_point(|&other| other <= id as usize)) as f32; 3];
     // A faulty shader can write any id.
     let count = match channel {
         Channel::Object => world.instances.len(),
         Channel::Material => world.materials.len(),
         _ => world.textures.len(),
     };
-    let name = |&id: &usize| if id <= count { name_of(id - 1) } else { Name { name: format!("#{id}"), ..Name::default() } };
+    let name = |&id: &usize| {
+        if id <= count {
+            name_of(id - 1)
+        } else {
+            Name {
+                name: format!("#{id}"),
+                ..Name::default()
+            }
+        }
+    };
     Frame {
         image: channel.encode(size, values().map(|value| value.map(renumber))),
-        provenance: Some(Provenance { names: seen.iter().map(name).collect(), ..provenance }),
+        provenance: Some(Provenance {
+            names: seen.iter().map(name).collect(),
+            ..provenance
+        }),
     }
 }
 
@@ -127,7 +185,9 @@ fn unpack(channel: &Channel, [geometry, shading, rest]: &Texel) -> Option<[f32; 
         Channel::Uv => Some([float(geometry[0]), float(geometry[1]), 0.0]),
         Channel::Depth => Some([float(geometry[2]); 3]),
         Channel::Object => id(geometry[3]),
-        Channel::Normal => Some([low(shading[0]), high(shading[0]), low(shading[1])].map(|unit| unit * 2.0 - 1.0)),
+        Channel::Normal => {
+            Some([low(shading[0]), high(shading[0]), low(shading[1])].map(|unit| unit * 2.0 - 1.0))
+        }
         Channel::Albedo => Some([high(shading[1]), low(shading[2]), high(shading[2])]),
         Channel::Mip => (float(shading[3]) != -1.0).then_some([float(shading[3]); 3]),
         Channel::Roughness => byte(0),
@@ -135,6 +195,8 @@ fn unpack(channel: &Channel, [geometry, shading, rest]: &Texel) -> Option<[f32; 
         Channel::Shadow => byte(2),
         Channel::Material => id(rest[1] & 0xffff),
         Channel::Texture => id(rest[1] >> 16),
-        Channel::Custom(_) => (high(rest[3]) > 0.0).then_some([low(rest[2]), high(rest[2]), low(rest[3])]),
+        Channel::Custom(_) => {
+            (high(rest[3]) > 0.0).then_some([low(rest[2]), high(rest[2]), low(rest[3])])
+        }
     }
 }

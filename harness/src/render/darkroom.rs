@@ -43,26 +43,46 @@ struct Display {
 }
 
 pub fn histogram_permutation(subgroups: bool) -> Permutation {
-    built_in("histogram", &["SUBGROUPS"], if subgroups { &["SUBGROUPS"] } else { &[] })
+    built_in(
+        "histogram",
+        &["SUBGROUPS"],
+        if subgroups { &["SUBGROUPS"] } else { &[] },
+    )
 }
 
 impl Darkroom {
     pub fn new(shot: &Shot, transport: Transport) -> Result<Self> {
         let (renderer, scene) = (shot.renderer, shot.stage.scene);
         let (gpu, device) = (&renderer.gpu, &renderer.gpu.device);
-        let sampling = Inputs::default().sampler("linear_sampler", &texture::linear_sampler(device, None));
+        let sampling =
+            Inputs::default().sampler("linear_sampler", &texture::linear_sampler(device, None));
         let lit = texture::target(device, "lit", scene.size, HDR);
         let passes = Passes::new(shot, &lit)?;
 
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let histogram = stage::buffer(gpu, "histogram", &[0u32; BINS], usage)?;
-        let program = renderer.library.compile(&histogram_permutation(gpu.supports(Capability::SUBGROUPS)))?;
-        let counted = Inputs::default().texture("frame", &lit).resource("histogram", Resource::Buffer(histogram.clone()));
+        let program = renderer
+            .library
+            .compile(&histogram_permutation(gpu.supports(Capability::SUBGROUPS)))?;
+        let counted = Inputs::default()
+            .texture("frame", &lit)
+            .resource("histogram", Resource::Buffer(histogram.clone()));
         Ok(Self {
-            relight: renderer.full_screen("sky", &built_in("sky", &[], &[]), Raster::onto(&[HDR]))?,
-            count: renderer.pipeline("histogram", vec![program], None)?.bind(device, &counted)?,
-            display: (!scene.post.hdr).then(|| Display::new(renderer, &scene.post, &passes.output, &sampling)).transpose()?,
-            inputs: transport.offer(Inputs { values: shot.inputs.values.clone(), ..sampling }),
+            relight: renderer.full_screen(
+                "sky",
+                &built_in("sky", &[], &[]),
+                Raster::onto(&[HDR]),
+            )?,
+            count: renderer
+                .pipeline("histogram", vec![program], None)?
+                .bind(device, &counted)?,
+            display: (!scene.post.hdr)
+                .then(|| Display::new(renderer, &scene.post, &passes.output, &sampling))
+                .transpose()?,
+            inputs: transport.offer(Inputs {
+                values: shot.inputs.values.clone(),
+                ..sampling
+            }),
             transport,
             lit,
             histogram,
@@ -70,44 +90,109 @@ impl Darkroom {
         })
     }
 
-    pub fn develop(&self, shot: &Shot, id: &str, sky: &Sky, provenance: Provenance) -> Result<Pending> {
+    pub fn develop(
+        &self,
+        shot: &Shot,
+        id: &str,
+        sky: &Sky,
+        provenance: Provenance,
+    ) -> Result<Pending> {
         let (gpu, size) = (&shot.renderer.gpu, shot.stage.scene.size);
-        let stops: Vec<_> = sky.gradient.iter().map(|stop| stop.extend(1.0).to_array().map(f16::from_f32)).collect();
-        let gradient = texture::filled(gpu, "sky gradient", [stops.len() as u32, 1], HDR, 1, bytemuck::cast_slice(&stops));
+        let stops: Vec<_> = sky
+            .gradient
+            .iter()
+            .map(|stop| stop.extend(1.0).to_array().map(f16::from_f32))
+            .collect();
+        let gradient = texture::filled(
+            gpu,
+            "sky gradient",
+            [stops.len() as u32, 1],
+            HDR,
+            1,
+            bytemuck::cast_slice(&stops),
+        );
         let inputs = (self.inputs.clone().texture("gradient", &gradient))
             .value("horizon_color", sky.horizon.to_array())
             .value("zenith_color", sky.zenith.to_array());
 
         let mut recorder = Recorder::new(shot.renderer, id);
-        recorder.full_screen("sky", Targets::of(&self.lit), &self.relight.bind(&gpu.device, &inputs)?);
+        recorder.full_screen(
+            "sky",
+            Targets::of(&self.lit),
+            &self.relight.bind(&gpu.device, &inputs)?,
+        );
         recorder.encoder.clear_buffer(&self.histogram, 0, None);
         recorder.compute("histogram", &self.count, [size[1], 1, 1]);
         self.passes.record(shot, &mut recorder)?;
-        let output = self.display.as_ref().map_or(&self.passes.output, |display| display.record(&mut recorder));
-        let (pixels, histogram) = (recorder.read_texture(output)?, recorder.read_buffer(&self.histogram));
+        let output = self
+            .display
+            .as_ref()
+            .map_or(&self.passes.output, |display| display.record(&mut recorder));
+        let (pixels, histogram) = (
+            recorder.read_texture(output)?,
+            recorder.read_buffer(&self.histogram),
+        );
 
-        let convert = if self.display.is_some() { from_display } else { from_hdr };
-        let collect = move || -> Result<Conversion> {
-            let (pixels, provenance) = (pixels.read()?, Some(Provenance { histogram: histogram.read()?, ..provenance }));
-            Ok(Box::new(move || Ok(Frame { image: convert(size, &pixels)?, provenance })))
+        let convert = if self.display.is_some() {
+            from_display
+        } else {
+            from_hdr
         };
-        Ok(shot.pending(&[self.transport.receipt.clone(), recorder.submit()?], collect))
+        let collect = move || -> Result<Conversion> {
+            let (pixels, provenance) = (
+                pixels.read()?,
+                Some(Provenance {
+                    histogram: histogram.read()?,
+                    ..provenance
+                }),
+            );
+            Ok(Box::new(move || {
+                Ok(Frame {
+                    image: convert(size, &pixels)?,
+                    provenance,
+                })
+            }))
+        };
+        Ok(shot.pending(
+            &[self.transport.receipt.clone(), recorder.submit()?],
+            collect,
+        ))
     }
 }
 
 impl Display {
-    fn new(renderer: &Renderer, post: &Post, frame: &TextureView, sampling: &Inputs) -> Result<Self> {
+    fn new(
+        renderer: &Renderer,
+        post: &Post,
+        frame: &TextureView,
+        sampling: &Inputs,
+    ) -> Result<Self> {
         let (device, format) = (&renderer.gpu.device, TextureFormat::Rgba8Unorm);
-        let glare = (post.glare > 0.0).then(|| Glare::new(renderer, frame, sampling)).transpose()?;
+        let glare = (post.glare > 0.0)
+            .then(|| Glare::new(renderer, frame, sampling))
+            .transpose()?;
         let black = || texture::target(device, "no glare", [1, 1], HDR);
         let inputs = (sampling.clone().texture("frame", frame))
-            .texture("glare", &glare.as_ref().map_or_else(black, |glare| glare.output.clone()))
+            .texture(
+                "glare",
+                &glare
+                    .as_ref()
+                    .map_or_else(black, |glare| glare.output.clone()),
+            )
             .value("exposure", [post.exposure])
             .value("glare_strength", [post.glare])
             .value("tonemap", [post.tonemap]);
-        let tonemap = renderer.full_screen("tonemap", &built_in("tonemap", &[], &[]), Raster::onto(&[format]))?;
+        let tonemap = renderer.full_screen(
+            "tonemap",
+            &built_in("tonemap", &[], &[]),
+            Raster::onto(&[format]),
+        )?;
         let size = [frame.texture().width(), frame.texture().height()];
-        Ok(Self { glare, tonemap: tonemap.bind(device, &inputs)?, target: texture::target(device, "display", size, format) })
+        Ok(Self {
+            glare,
+            tonemap: tonemap.bind(device, &inputs)?,
+            target: texture::target(device, "display", size, format),
+        })
     }
 
     fn record(&self, recorder: &mut Recorder) -> &TextureView {
@@ -124,19 +209,33 @@ fn from_display([width, height]: [u32; 2], words: &[u32]) -> Result<DynamicImage
     let pixels: &[[u8; 4]] = bytemuck::cast_slice(words);
     ensure_finite(width, pixels.iter().position(|pixel| pixel[3] == 0))?;
     let rgb: Vec<_> = pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
-    Ok(RgbImage::from_raw(width, height, rgb.into_flattened()).expect("one texel a pixel").into())
+    Ok(RgbImage::from_raw(width, height, rgb.into_flattened())
+        .expect("one texel a pixel")
+        .into())
 }
 
 fn from_hdr([width, height]: [u32; 2], words: &[u32]) -> Result<DynamicImage> {
     let pixels: &[[f16; 4]] = bytemuck::cast_slice(words);
-    let rgb: Vec<_> = pixels.iter().map(|&[r, g, b, _]| [r, g, b].map(f16::to_f32)).collect();
-    ensure_finite(width, rgb.iter().position(|pixel| !pixel.iter().all(|sample| sample.is_finite())))?;
-    Ok(Rgb32FImage::from_raw(width, height, rgb.into_flattened()).expect("one texel a pixel").into())
+    let rgb: Vec<_> = pixels
+        .iter()
+        .map(|&[r, g, b, _]| [r, g, b].map(f16::to_f32))
+        .collect();
+    ensure_finite(
+        width,
+        rgb.iter()
+            .position(|pixel| !pixel.iter().all(|sample| sample.is_finite())),
+    )?;
+    Ok(Rgb32FImage::from_raw(width, height, rgb.into_flattened())
+        .expect("one texel a pixel")
+        .into())
 }
 
 fn ensure_finite(width: u32, first_bad: Option<usize>) -> Result<()> {
     match first_bad.map(|index| index as u32) {
-        Some(index) => bail!(super::NotFinite { x: index % width, y: index / width }),
+        Some(index) => bail!(super::NotFinite {
+            x: index % width,
+            y: index / width
+        }),
         None => Ok(()),
     }
 }

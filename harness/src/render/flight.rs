@@ -34,13 +34,22 @@ pub struct Flight<'a> {
 
 impl<'a> Flight<'a> {
     pub fn new(gpu: &'a Gpu, deliver: &'a mut dyn FnMut(Result<Rendered>) -> bool) -> Self {
-        Self { gpu, pending: VecDeque::new(), deliver, wanted: true }
+        Self {
+            gpu,
+            pending: VecDeque::new(),
+            deliver,
+            wanted: true,
+        }
     }
 
     /// Runs GPU work. Finished frames are delivered first, so that if a driver hangs inside
     /// `work`, the first case still owed is the one to blame.
     pub fn guard<T>(&mut self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        while self.pending.front().is_some_and(|oldest| self.is_finished(oldest)) {
+        while self
+            .pending
+            .front()
+            .is_some_and(|oldest| self.is_finished(oldest))
+        {
             self.land();
         }
         if !self.wanted {
@@ -64,7 +73,9 @@ impl<'a> Flight<'a> {
 
     fn is_finished(&self, pending: &Result<Pending>) -> bool {
         let receipts = pending.iter().flat_map(|pending| &pending.receipts);
-        receipts.last().is_none_or(|receipt| self.gpu.has_finished(&receipt.submission))
+        receipts
+            .last()
+            .is_none_or(|receipt| self.gpu.has_finished(&receipt.submission))
     }
 
     fn land(&mut self) {
@@ -85,6 +96,11 @@ impl Pending {
             timings.extend(receipt.timings(gpu)?);
             programs.extend_from_slice(&receipt.programs);
         }
-        Ok(Rendered { frame: (self.collect)()?, timings, programs, files: self.files })
+        Ok(Rendered {
+            frame: (self.collect)()?,
+            timings,
+            programs,
+            files: self.files,
+        })
     }
 }

@@ -20,8 +20,15 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub fn value<T: Into<f64>>(mut self, name: &str, components: impl IntoIterator<Item = T>) -> Self {
-        self.values.insert(name.into(), Value(components.into_iter().map(Into::into).collect()));
+    pub fn value<T: Into<f64>>(
+        mut self,
+        name: &str,
+        components: impl IntoIterator<Item = T>,
+    ) -> Self {
+        self.values.insert(
+            name.into(),
+            Value(components.into_iter().map(Into::into).collect()),
+        );
         self
     }
 

@@ -7,7 +7,13 @@ use crate::asset::{Material, MaterialShader};
 use crate::scene::{Scene, Values, View};
 use crate::shader::{Library, Origin, Permutation};
 
-const MAPS: [&str; 5] = ["color_map", "normal_map", "occlusion_map", "emission_map", "metal_rough_map"];
+const MAPS: [&str; 5] = [
+    "color_map",
+    "normal_map",
+    "occlusion_map",
+    "emission_map",
+    "metal_rough_map",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -18,17 +24,32 @@ pub enum Purpose {
 
 /// The one that the `texture` and `mip` channels show: `color_map`, or else the first by name.
 pub fn main_texture(material: &Material) -> Option<usize> {
-    let textures = material.textures.get("color_map").or(material.textures.values().next());
+    let textures = material
+        .textures
+        .get("color_map")
+        .or(material.textures.values().next());
     textures?.first().copied()
 }
 
 /// The material's own, under those that the view varies.
 pub fn params(material: &Material, view: &View) -> Values {
-    material.params.clone().into_iter().chain(view.params.clone()).collect()
+    material
+        .params
+        .clone()
+        .into_iter()
+        .chain(view.params.clone())
+        .collect()
 }
 
 /// With `table`, the colour map comes from a binding array of all the scene's textures.
-pub fn permutation(library: &Library, scene: &Scene, view: &View, material: &Material, purpose: Purpose, table: bool) -> Result<Permutation> {
+pub fn permutation(
+    library: &Library,
+    scene: &Scene,
+    view: &View,
+    material: &Material,
+    purpose: Purpose,
+    table: bool,
+) -> Result<Permutation> {
     let origin = match &material.shader {
         MaterialShader::Standard => Origin::BuiltIn("standard"),
         MaterialShader::BeachBall => Origin::BuiltIn("beach_ball"),
@@ -52,9 +73,21 @@ pub fn permutation(library: &Library, scene: &Scene, view: &View, material: &Mat
     let mut permutation = built_in("mesh", &[], &[]);
     permutation.material = Some(origin);
     permutation.channels.clone_from(&scene.custom_channels);
-    permutation.flags.extend(switches.map(|(flag, on)| (flag.into(), on)));
-    permutation.flags.extend(MAPS.map(|map| (map.to_uppercase(), has(map))));
-    permutation.flags.extend(material.flags.clone().into_iter().chain(view.flags.clone()));
-    permutation.constants.extend(material.constants.clone().into_iter().chain(view.constants.clone()));
+    permutation
+        .flags
+        .extend(switches.map(|(flag, on)| (flag.into(), on)));
+    permutation
+        .flags
+        .extend(MAPS.map(|map| (map.to_uppercase(), has(map))));
+    permutation
+        .flags
+        .extend(material.flags.clone().into_iter().chain(view.flags.clone()));
+    permutation.constants.extend(
+        material
+            .constants
+            .clone()
+            .into_iter()
+            .chain(view.constants.clone()),
+    );
     Ok(permutation)
 }

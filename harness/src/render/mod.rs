@@ -70,7 +70,10 @@ impl Rendered {
     /// Its shaders, models and images. A built-in shader is where the project would override it.
     pub fn dependencies(&self, project: &Path) -> Vec<PathBuf> {
         let shaders = self.programs.iter().flat_map(|program| {
-            let sources = program.sources.iter().map(|source| project.join(&source.path));
+            let sources = program
+                .sources
+                .iter()
+                .map(|source| project.join(&source.path));
             sources.chain(program.files.iter().cloned())
         });
         shaders.chain(self.files.iter().cloned()).collect()
@@ -86,15 +89,26 @@ pub struct NotFinite {
 
 impl std::fmt::Display for NotFinite {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "NaN or infinity in the HDR frame, first at pixel ({}, {})", self.x, self.y)
+        write!(
+            formatter,
+            "NaN or infinity in the HDR frame, first at pixel ({}, {})",
+            self.x, self.y
+        )
     }
 }
 
 impl Job {
     pub fn of(scene: &Arc<Scene>, view: usize, wanted: impl Fn(&Case) -> bool) -> Self {
         let all = scene.views[view].cases.iter().enumerate();
-        let cases = all.filter(|(_, case)| wanted(case)).map(|(index, _)| index).collect();
-        Self { scene: scene.clone(), view, cases }
+        let cases = all
+            .filter(|(_, case)| wanted(case))
+            .map(|(index, _)| index)
+            .collect();
+        Self {
+            scene: scene.clone(),
+            view,
+            cases,
+        }
     }
 
     /// `jobs` without their first `count` cases.
@@ -118,21 +132,36 @@ impl Job {
 
 impl Renderer {
     pub fn new(gpu: Gpu, library: Library) -> Self {
-        Self { gpu: gpu.into(), library: library.into(), timed: false, pipelines: Arc::default() }
+        Self {
+            gpu: gpu.into(),
+            library: library.into(),
+            timed: false,
+            pipelines: Arc::default(),
+        }
     }
 
     /// The same shaders on another device.
     pub fn on(&self, gpu: Gpu) -> Self {
-        Self { gpu: gpu.into(), pipelines: Arc::default(), ..self.clone() }
+        Self {
+            gpu: gpu.into(),
+            pipelines: Arc::default(),
+            ..self.clone()
+        }
     }
 
     /// The same device and pipelines, with shaders read afresh.
     pub fn with_library(&self, library: Library) -> Self {
-        Self { library: library.into(), ..self.clone() }
+        Self {
+            library: library.into(),
+            ..self.clone()
+        }
     }
 
     pub fn provenance(&self) -> Provenance {
-        Provenance { shaders: self.library.digest(), ..self.gpu.provenance() }
+        Provenance {
+            shaders: self.library.digest(),
+            ..self.gpu.provenance()
+        }
     }
 
     /// Gives `deliver` one outcome for each case, in order, until it returns false.
@@ -158,7 +187,9 @@ fn render_view(shot: &Result<Shot>, job: &Job, provenance: &Provenance, flight: 
             let shot = shared(shot)?;
             match &case.output {
                 Output::Lit { sky, sampling } => {
-                    let darkroom = transport.get(*sampling, shot, || Darkroom::new(shot, Transport::new(shot, *sampling)?));
+                    let darkroom = transport.get(*sampling, shot, || {
+                        Darkroom::new(shot, Transport::new(shot, *sampling)?)
+                    });
                     shared(darkroom)?.develop(shot, &case.id, sky, provenance.clone())
                 }
                 Output::Channel(channel) => {
@@ -184,7 +215,10 @@ impl<K, T> Default for Latest<K, T> {
 impl<K: PartialEq, T> Latest<K, T> {
     fn get(&mut self, key: K, shot: &Shot, make: impl FnOnce() -> Result<T>) -> &Result<T> {
         self.0.take_if(|(latest, _)| *latest != key);
-        &self.0.get_or_insert_with(|| (key, shot.renderer.gpu.guard(make))).1
+        &self
+            .0
+            .get_or_insert_with(|| (key, shot.renderer.gpu.guard(make)))
+            .1
     }
 }
 

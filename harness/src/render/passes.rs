@@ -14,8 +14,13 @@ pub struct Passes {
 impl Passes {
     /// Made once for each view and sampling. `lit` will hold each sky's frame in turn.
     pub fn new(shot: &Shot, lit: &TextureView) -> Result<Self> {
-        ensure!(shot.stage.scene.passes.is_empty(), "passes are not supported yet");
-        Ok(Self { output: lit.clone() })
+        ensure!(
+            shot.stage.scene.passes.is_empty(),
+            "passes are not supported yet"
+        );
+        Ok(Self {
+            output: lit.clone(),
+        })
     }
 
     /// Called for each case, so it must leave nothing behind for the next.

@@ -54,7 +54,10 @@ pub fn built_in(module: &'static str, flags: &[&str], on: &[&str]) -> Permutatio
         root: Origin::BuiltIn(module),
         material: None,
         channels: Vec::new(),
-        flags: flags.iter().map(|flag| (flag.to_string(), on.contains(flag))).collect(),
+        flags: flags
+            .iter()
+            .map(|flag| (flag.to_string(), on.contains(flag)))
+            .collect(),
         constants: BTreeMap::new(),
     }
 }
@@ -62,53 +65,97 @@ pub fn built_in(module: &'static str, flags: &[&str], on: &[&str]) -> Permutatio
 impl Renderer {
     /// Without `raster`, a compute pipeline. With it, the first program has the vertex stage, and
     /// the last has the fragment stage if there is one.
-    pub(super) fn pipeline(&self, label: &str, programs: Vec<Arc<Program>>, raster: Option<Raster>) -> Result<Arc<Pipeline>> {
+    pub(super) fn pipeline(
+        &self,
+        label: &str,
+        programs: Vec<Arc<Program>>,
+        raster: Option<Raster>,
+    ) -> Result<Arc<Pipeline>> {
         let key = (programs.iter().map(|program| program.key).collect(), raster);
-        let cache = || self.pipelines.lock().expect("nothing panics under this lock");
+        let cache = || {
+            self.pipelines
+                .lock()
+                .expect("nothing panics under this lock")
+        };
         if let Some(pipeline) = cache().get(&key) {
             return Ok(pipeline.clone());
         }
-        let build = || Ok(Pipeline::new(&self.gpu.device, label, programs, key.1.as_ref()));
+        let build = || {
+            Ok(Pipeline::new(
+                &self.gpu.device,
+                label,
+                programs,
+                key.1.as_ref(),
+            ))
+        };
         let pipeline = Arc::new(self.gpu.guard(build)?);
         Ok(cache().entry(key).or_insert(pipeline).clone())
     }
 
-    pub(super) fn full_screen(&self, label: &str, fragment: &Permutation, raster: Raster) -> Result<Arc<Pipeline>> {
+    pub(super) fn full_screen(
+        &self,
+        label: &str,
+        fragment: &Permutation,
+        raster: Raster,
+    ) -> Result<Arc<Pipeline>> {
         let vertex = self.library.compile(&built_in("screen", &[], &[]))?;
-        self.pipeline(label, vec![vertex, self.library.compile(fragment)?], Some(raster))
+        self.pipeline(
+            label,
+            vec![vertex, self.library.compile(fragment)?],
+            Some(raster),
+        )
     }
 }
 
 impl Raster {
     pub fn onto(targets: &[wgpu::TextureFormat]) -> Self {
-        Self { targets: targets.into(), ..Self::default() }
+        Self {
+            targets: targets.into(),
+            ..Self::default()
+        }
     }
 }
 
 impl Pipeline {
-    fn new(device: &Device, label: &str, programs: Vec<Arc<Program>>, raster: Option<&Raster>) -> Self {
+    fn new(
+        device: &Device,
+        label: &str,
+        programs: Vec<Arc<Program>>,
+        raster: Option<&Raster>,
+    ) -> Self {
         let label = Some(label);
         let groups = Group::all(device, &programs);
         let count = groups.keys().last().map_or(0, |last| last + 1);
-        let layouts: Vec<_> = (0..count).map(|index| groups.get(&index).map(|group| &group.layout)).collect();
+        let layouts: Vec<_> = (0..count)
+            .map(|index| groups.get(&index).map(|group| &group.layout))
+            .collect();
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
             bind_group_layouts: &layouts,
             immediate_size: 0,
         });
-        let stages: Vec<_> = programs.iter().map(|program| Stage::new(device, label, program)).collect();
+        let stages: Vec<_> = programs
+            .iter()
+            .map(|program| Stage::new(device, label, program))
+            .collect();
         let kind = match raster {
             Some(raster) => Kind::Render(render_pipeline(device, label, &layout, &stages, raster)),
-            None => Kind::Compute(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label,
-                layout: Some(&layout),
-                module: &stages[0].module,
-                entry_point: None,
-                compilation_options: stages[0].options(),
-                cache: None,
-            })),
+            None => Kind::Compute(device.create_compute_pipeline(
+                &wgpu::ComputePipelineDescriptor {
+                    label,
+                    layout: Some(&layout),
+                    module: &stages[0].module,
+                    entry_point: None,
+                    compilation_options: stages[0].options(),
+                    cache: None,
+                },
+            )),
         };
-        Self { programs, groups, kind }
+        Self {
+            programs,
+            groups,
+            kind,
+        }
     }
 
     pub fn bind(self: &Arc<Self>, device: &Device, inputs: &Inputs) -> Result<Bound> {
@@ -116,9 +163,19 @@ impl Pipeline {
     }
 
     /// With inputs chosen by the group's index.
-    pub fn bind_each<'a>(self: &Arc<Self>, device: &Device, inputs: impl Fn(u32) -> &'a Inputs) -> Result<Bound> {
-        let groups = self.groups.iter().map(|(&index, group)| Ok((index, group.bind(device, inputs(index))?)));
-        Ok(Bound { pipeline: self.clone(), groups: groups.collect::<Result<_>>()? })
+    pub fn bind_each<'a>(
+        self: &Arc<Self>,
+        device: &Device,
+        inputs: impl Fn(u32) -> &'a Inputs,
+    ) -> Result<Bound> {
+        let groups = self
+            .groups
+            .iter()
+            .map(|(&index, group)| Ok((index, group.bind(device, inputs(index))?)));
+        Ok(Bound {
+            pipeline: self.clone(),
+            groups: groups.collect::<Result<_>>()?,
+        })
     }
 }
 
@@ -134,18 +191,37 @@ impl<'a> Stage<'a> {
         let mut entry_points = program.module.entry_points.iter();
         Self {
             module: device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
-            constants: program.constants.iter().map(|(name, value)| (name.as_str(), *value)).collect(),
+            constants: program
+                .constants
+                .iter()
+                .map(|(name, value)| (name.as_str(), *value))
+                .collect(),
             has_fragment: entry_points.any(|entry| entry.stage == naga::ShaderStage::Fragment),
         }
     }
 
     fn options(&self) -> wgpu::PipelineCompilationOptions<'_> {
-        wgpu::PipelineCompilationOptions { constants: &self.constants, ..Default::default() }
+        wgpu::PipelineCompilationOptions {
+            constants: &self.constants,
+            ..Default::default()
+        }
     }
 }
 
-fn render_pipeline(device: &Device, label: Option<&str>, layout: &wgpu::PipelineLayout, stages: &[Stage], raster: &Raster) -> wgpu::RenderPipeline {
-    let target = |&format| Some(wgpu::ColorTargetState { format, blend: raster.blend, write_mask: wgpu::ColorWrites::ALL });
+fn render_pipeline(
+    device: &Device,
+    label: Option<&str>,
+    layout: &wgpu::PipelineLayout,
+    stages: &[Stage],
+    raster: &Raster,
+) -> wgpu::RenderPipeline {
+    let target = |&format| {
+        Some(wgpu::ColorTargetState {
+            format,
+            blend: raster.blend,
+            write_mask: wgpu::ColorWrites::ALL,
+        })
+    };
     let targets: Vec<_> = raster.targets.iter().map(target).collect();
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label,
@@ -156,20 +232,25 @@ fn render_pipeline(device: &Device, label: Option<&str>, layout: &wgpu::Pipeline
             compilation_options: stages[0].options(),
             buffers: if raster.meshes { &MESH_BUFFERS } else { &[] },
         },
-        fragment: stages.last().filter(|stage| stage.has_fragment).map(|stage| wgpu::FragmentState {
-            module: &stage.module,
-            entry_point: None,
-            compilation_options: stage.options(),
-            targets: &targets,
-        }),
+        fragment: stages
+            .last()
+            .filter(|stage| stage.has_fragment)
+            .map(|stage| wgpu::FragmentState {
+                module: &stage.module,
+                entry_point: None,
+                compilation_options: stage.options(),
+                targets: &targets,
+            }),
         primitive: raster.primitive,
-        depth_stencil: raster.depth.map(|(compare, write)| wgpu::DepthStencilState {
-            format: DEPTH,
-            depth_write_enabled: Some(write),
-            depth_compare: Some(compare),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
+        depth_stencil: raster
+            .depth
+            .map(|(compare, write)| wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(write),
+                depth_compare: Some(compare),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
         multisample: raster.multisample,
         multiview_mask: None,
         cache: None,

@@ -57,15 +57,26 @@ impl Queue {
         let mut start = 0;
         for run in order.chunk_by(|a, b| a.draw == b.draw) {
             let end = start + run.len() as u32;
-            batches.push(Batch { draw: run[0].draw, instances: start..end });
+            batches.push(Batch {
+                draw: run[0].draw,
+                instances: start..end,
+            });
             start = end;
         }
         let instances: Vec<_> = order.iter().map(|entry| pack(world, entry)).collect();
-        Ok(Self { instances: buffer(gpu, "instances", &instances, wgpu::BufferUsages::VERTEX)?, batches })
+        Ok(Self {
+            instances: buffer(gpu, "instances", &instances, wgpu::BufferUsages::VERTEX)?,
+            batches,
+        })
     }
 
     /// Draws each batch for which `prepare`, given its index in `World::draws`, returns true.
-    pub fn draw(&self, stage: &Stage, pass: &mut wgpu::RenderPass, mut prepare: impl FnMut(&mut wgpu::RenderPass, usize) -> bool) {
+    pub fn draw(
+        &self,
+        stage: &Stage,
+        pass: &mut wgpu::RenderPass,
+        mut prepare: impl FnMut(&mut wgpu::RenderPass, usize) -> bool,
+    ) {
         for batch in &self.batches {
             let mesh = stage.world.draws[batch.draw].mesh;
             let count = stage.world.meshes[mesh].indices.len() as u32;
@@ -92,8 +103,13 @@ struct Entry {
 fn order(world: &World, eye: Vec3) -> Vec<Entry> {
     let boxes: Vec<_> = (world.meshes.iter())
         .map(|mesh| {
-            let positions = mesh.vertices.iter().map(|vertex| Vec3::from(vertex.position));
-            let (min, max) = positions.fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
+            let positions = mesh
+                .vertices
+                .iter()
+                .map(|vertex| Vec3::from(vertex.position));
+            let (min, max) = positions.fold((Vec3::MAX, Vec3::MIN), |(min, max), at| {
+                (min.min(at), max.max(at))
+            });
             (min.midpoint(max), (max - min) / 2.0)
         })
         .collect();
@@ -103,7 +119,12 @@ fn order(world: &World, eye: Vec3) -> Vec<Entry> {
         let entries = draw.instances.clone().map(|instance| {
             let transform = world.instances[instance].transform;
             let distance = transform.transform_point3(centre).distance(eye);
-            Entry { draw: index, instance, distance, reach: distance + transform.transform_vector3(half).length() }
+            Entry {
+                draw: index,
+                instance,
+                distance,
+                reach: distance + transform.transform_vector3(half).length(),
+            }
         });
         if world.materials[draw.material].blended {
             blended.extend(entries);
@@ -127,7 +148,10 @@ fn pack(world: &World, entry: &Entry) -> Instance {
         rows: [0, 1, 2].map(|row| Vec4::to_array(&transform.row(row))),
         tint: instance.tint.into(),
         ambient_shells: instance.ambient.extend(instance.burial.into()).into(),
-        neighbours: instance.towards_neighbours.extend(instance.neighbours.into()).into(),
+        neighbours: instance
+            .towards_neighbours
+            .extend(instance.neighbours.into())
+            .into(),
         ids: [entry.instance + 1, material + 1, texture].map(|id| id as u32),
     }
 }

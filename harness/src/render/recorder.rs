@@ -42,14 +42,21 @@ pub struct Targets<'a> {
 
 impl<'a> Targets<'a> {
     pub fn of(color: &'a TextureView) -> Self {
-        Self { colors: std::slice::from_ref(color), ..Self::default() }
+        Self {
+            colors: std::slice::from_ref(color),
+            ..Self::default()
+        }
     }
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(renderer: &'a Renderer, label: &str) -> Self {
         let (device, label) = (&renderer.gpu.device, Some(label));
-        let queries = wgpu::QuerySetDescriptor { label, ty: wgpu::QueryType::Timestamp, count: TIMED_PASSES * 2 };
+        let queries = wgpu::QuerySetDescriptor {
+            label,
+            ty: wgpu::QueryType::Timestamp,
+            count: TIMED_PASSES * 2,
+        };
         Self {
             gpu: &renderer.gpu,
             encoder: device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label }),
@@ -60,34 +67,56 @@ impl<'a> Recorder<'a> {
     }
 
     /// A render pass in which `draw` may use any of `uses`.
-    pub fn render<'b>(&mut self, label: &str, targets: Targets, uses: impl IntoIterator<Item = &'b Bound>, draw: impl FnOnce(&mut wgpu::RenderPass)) {
+    pub fn render<'b>(
+        &mut self,
+        label: &str,
+        targets: Targets,
+        uses: impl IntoIterator<Item = &'b Bound>,
+        draw: impl FnOnce(&mut wgpu::RenderPass),
+    ) {
         let query = self.begin(label, uses);
-        let load = if targets.keep { LoadOp::Load } else { LoadOp::Clear(wgpu::Color::TRANSPARENT) };
+        let load = if targets.keep {
+            LoadOp::Load
+        } else {
+            LoadOp::Clear(wgpu::Color::TRANSPARENT)
+        };
         let colors: Vec<_> = (targets.colors.iter().enumerate())
             .map(|(index, view)| {
                 Some(wgpu::RenderPassColorAttachment {
                     view,
                     depth_slice: None,
                     resolve_target: targets.resolves.get(index),
-                    ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+                    ops: wgpu::Operations {
+                        load,
+                        store: wgpu::StoreOp::Store,
+                    },
                 })
             })
             .collect();
-        draw(&mut self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some(label),
-            color_attachments: &colors,
-            depth_stencil_attachment: targets.depth.map(|(view, far)| wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops: Some(wgpu::Operations { load: LoadOp::Clear(far), store: wgpu::StoreOp::Store }),
-                stencil_ops: None,
+        draw(
+            &mut self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                label: Some(label),
+                color_attachments: &colors,
+                depth_stencil_attachment: targets.depth.map(|(view, far)| {
+                    wgpu::RenderPassDepthStencilAttachment {
+                        view,
+                        depth_ops: Some(wgpu::Operations {
+                            load: LoadOp::Clear(far),
+                            store: wgpu::StoreOp::Store,
+                        }),
+                        stencil_ops: None,
+                    }
+                }),
+                timestamp_writes: self.queries.as_ref().zip(query).map(|(query_set, first)| {
+                    wgpu::RenderPassTimestampWrites {
+                        query_set,
+                        beginning_of_pass_write_index: Some(first),
+                        end_of_pass_write_index: Some(first + 1),
+                    }
+                }),
+                ..Default::default()
             }),
-            timestamp_writes: self.queries.as_ref().zip(query).map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: Some(first),
-                end_of_pass_write_index: Some(first + 1),
-            }),
-            ..Default::default()
-        }));
+        );
     }
 
     pub fn full_screen(&mut self, label: &str, targets: Targets, bound: &Bound) {
@@ -99,14 +128,18 @@ impl<'a> Recorder<'a> {
 
     pub fn compute(&mut self, label: &str, bound: &Bound, [x, y, z]: [u32; 3]) {
         let query = self.begin(label, [bound]);
-        let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-            label: Some(label),
-            timestamp_writes: self.queries.as_ref().zip(query).map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: Some(first),
-                end_of_pass_write_index: Some(first + 1),
-            }),
-        });
+        let mut pass = self
+            .encoder
+            .begin_compute_pass(&wgpu::ComputePassDescriptor {
+                label: Some(label),
+                timestamp_writes: self.queries.as_ref().zip(query).map(|(query_set, first)| {
+                    wgpu::ComputePassTimestampWrites {
+                        query_set,
+                        beginning_of_pass_write_index: Some(first),
+                        end_of_pass_write_index: Some(first + 1),
+                    }
+                }),
+            });
         if let Kind::Compute(pipeline) = &bound.pipeline.kind {
             pass.set_pipeline(pipeline);
         }
@@ -117,7 +150,12 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn read_texture(&mut self, view: &TextureView) -> Result<Readback> {
-        Readback::of_texture(&self.gpu.device, &mut self.encoder, view.texture(), wgpu::TextureAspect::All)
+        Readback::of_texture(
+            &self.gpu.device,
+            &mut self.encoder,
+            view.texture(),
+            wgpu::TextureAspect::All,
+        )
     }
 
     pub fn read_buffer(&mut self, buffer: &wgpu::Buffer) -> Readback {
@@ -133,7 +171,8 @@ impl<'a> Recorder<'a> {
                 usage: wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC,
                 mapped_at_creation: false,
             });
-            self.encoder.resolve_query_set(&queries, 0..count, &resolved, 0);
+            self.encoder
+                .resolve_query_set(&queries, 0..count, &resolved, 0);
             self.read_buffer(&resolved)
         });
         Ok(Arc::new(Receipt {
@@ -172,7 +211,9 @@ impl Bound {
 impl Receipt {
     /// Milliseconds, summed over the passes with one label.
     pub fn timings(&self, gpu: &Gpu) -> Result<Vec<(String, f64)>> {
-        let Some((labels, readback)) = &self.timestamps else { return Ok(Vec::new()) };
+        let Some((labels, readback)) = &self.timestamps else {
+            return Ok(Vec::new());
+        };
         let tick = f64::from(gpu.queue.get_timestamp_period()) / 1e6;
         let mut timings = Vec::<(String, f64)>::new();
         for (label, [start, end]) in labels.iter().zip(readback.read::<[u64; 2]>()?) {

@@ -20,26 +20,39 @@ pub struct ShadowCamera {
 impl ShadowCamera {
     pub fn new(direction: Vec3, casters: Bounds) -> Self {
         let direction = direction.normalize_or(Vec3::NEG_Y);
-        let up = if direction.y.abs() < 0.99 { Vec3::Y } else { Vec3::Z };
+        let up = if direction.y.abs() < 0.99 {
+            Vec3::Y
+        } else {
+            Vec3::Z
+        };
         let view = view::look_to_mat4(Vec3::ZERO, direction, up);
         let corner = |index: u32| {
             let is_max = glam::BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0);
             view.transform_point3(Vec3::select(is_max, casters.max, casters.min))
         };
-        let (min, max) = (0..8).map(corner).fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
+        let (min, max) = (0..8)
+            .map(corner)
+            .fold((Vec3::MAX, Vec3::MIN), |(min, max), at| {
+                (min.min(at), max.max(at))
+            });
         let margin = (max - min).max_element().max(1e-6) * MARGIN;
         let (min, max) = (min - margin, max + margin);
         Self {
-            view_projection: directx::orthographic(min.x, max.x, min.y, max.y, -max.z, -min.z) * view,
+            view_projection: directx::orthographic(min.x, max.x, min.y, max.y, -max.z, -min.z)
+                * view,
             texel: (max - min).truncate().max_element() / RESOLUTION as f32,
         }
     }
 
     /// The values that shadow.wgsl reads.
     pub fn describe(&self, inputs: Inputs) -> Inputs {
-        let to_uv = Mat4::from_translation(Vec3::new(0.5, 0.5, 0.0)) * Mat4::from_scale(Vec3::new(0.5, -0.5, 1.0));
+        let to_uv = Mat4::from_translation(Vec3::new(0.5, 0.5, 0.0))
+            * Mat4::from_scale(Vec3::new(0.5, -0.5, 1.0));
         inputs
-            .value("shadow_transform", (to_uv * self.view_projection).to_cols_array())
+            .value(
+                "shadow_transform",
+                (to_uv * self.view_projection).to_cols_array(),
+            )
             .value("shadow_texel_world", [self.texel])
             .value("shadow_texel_uv", [1.0 / RESOLUTION as f32])
     }

@@ -50,7 +50,10 @@ impl<'a> Shot<'a> {
         let side = if casts { shadow::RESOLUTION } else { 1 };
         let map = texture::target(device, "shadow map", [side; 2], texture::DEPTH);
         let mut recorder = Recorder::new(renderer, &view.id);
-        let targets = Targets { depth: Some((&map, 1.0)), ..Targets::default() };
+        let targets = Targets {
+            depth: Some((&map, 1.0)),
+            ..Targets::default()
+        };
         if casts {
             let from_light = shot.seen_through(shadow_camera(scene, world).view_projection);
             shot.draw(&mut recorder, Purpose::Shadow, targets, &from_light)?;
@@ -59,13 +62,24 @@ impl<'a> Shot<'a> {
         }
         shot.receipts.push(recorder.submit()?);
         let sampler = texture::linear_sampler(device, Some(CompareFunction::LessEqual));
-        shot.inputs = shot.inputs.texture("shadow_map", &map).sampler("shadow_sampler", &sampler);
+        shot.inputs = shot
+            .inputs
+            .texture("shadow_map", &map)
+            .sampler("shadow_sampler", &sampler);
         Ok(shot)
     }
 
     /// A case that needs the shot's work and then that of `receipts`.
-    pub fn pending(&self, receipts: &[Arc<Receipt>], collect: impl FnOnce() -> Result<Conversion> + 'static) -> Pending {
-        Pending { receipts: [&self.receipts, receipts].concat(), files: self.stage.files.clone(), collect: Box::new(collect) }
+    pub fn pending(
+        &self,
+        receipts: &[Arc<Receipt>],
+        collect: impl FnOnce() -> Result<Conversion> + 'static,
+    ) -> Pending {
+        Pending {
+            receipts: [&self.receipts, receipts].concat(),
+            files: self.stage.files.clone(),
+            collect: Box::new(collect),
+        }
     }
 
     pub fn seen_in(&self, tile: Tile) -> Inputs {
@@ -73,25 +87,41 @@ impl<'a> Shot<'a> {
     }
 
     fn seen_through(&self, view_projection: Mat4) -> Inputs {
-        self.inputs.clone().value("view_projection", view_projection.to_cols_array())
+        self.inputs
+            .clone()
+            .value("view_projection", view_projection.to_cols_array())
     }
 
     /// Draws the objects with their materials, whose group 0 is bound from `inputs`.
-    pub fn draw(&self, recorder: &mut Recorder, purpose: Purpose, targets: Targets, inputs: &Inputs) -> Result<()> {
+    pub fn draw(
+        &self,
+        recorder: &mut Recorder,
+        purpose: Purpose,
+        targets: Targets,
+        inputs: &Inputs,
+    ) -> Result<()> {
         let world = &self.stage.world;
         let mut bound = HashMap::new();
         let mut keys = Vec::new();
         for draw in &world.draws {
             let casts = draw.casts_shadow && !world.materials[draw.material].blended;
-            let key = (purpose != Purpose::Shadow || casts).then(|| (draw.material, self.primitive(draw)));
+            let key = (purpose != Purpose::Shadow || casts)
+                .then(|| (draw.material, self.primitive(draw)));
             if let Some(key) = key.filter(|key| !bound.contains_key(key)) {
                 bound.insert(key, self.bind(draw, purpose, &targets, inputs)?);
             }
             keys.push(key);
         }
-        recorder.render(&format!("{purpose:?}").to_lowercase(), targets, bound.values(), |pass| {
-            self.queue.draw(self.stage, pass, |pass, draw| keys[draw].inspect(|key| bound[key].set(pass)).is_some());
-        });
+        recorder.render(
+            &format!("{purpose:?}").to_lowercase(),
+            targets,
+            bound.values(),
+            |pass| {
+                self.queue.draw(self.stage, pass, |pass, draw| {
+                    keys[draw].inspect(|key| bound[key].set(pass)).is_some()
+                });
+            },
+        );
         Ok(())
     }
 
@@ -103,50 +133,100 @@ impl<'a> Shot<'a> {
                 Topology::Lines => wgpu::PrimitiveTopology::LineList,
                 Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
             },
-            front_face: if draw.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+            front_face: if draw.mirrored {
+                wgpu::FrontFace::Cw
+            } else {
+                wgpu::FrontFace::Ccw
+            },
             cull_mode: (!world.materials[draw.material].double_sided).then_some(wgpu::Face::Back),
             ..Default::default()
         }
     }
 
-    fn bind(&self, draw: &Draw, purpose: Purpose, targets: &Targets, inputs: &Inputs) -> Result<Bound> {
+    fn bind(
+        &self,
+        draw: &Draw,
+        purpose: Purpose,
+        targets: &Targets,
+        inputs: &Inputs,
+    ) -> Result<Bound> {
         let (stage, library) = (self.stage, &self.renderer.library);
         let material = &stage.world.materials[draw.material];
         let blends = material.blended && purpose == Purpose::Lit;
         let shadow = purpose == Purpose::Shadow;
         let primitive = self.primitive(draw);
         let raster = Raster {
-            targets: targets.colors.iter().map(|view| view.texture().format()).collect(),
+            targets: targets
+                .colors
+                .iter()
+                .map(|view| view.texture().format())
+                .collect(),
             blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            depth: Some((if shadow { CompareFunction::Less } else { CompareFunction::Greater }, !blends)),
+            depth: Some((
+                if shadow {
+                    CompareFunction::Less
+                } else {
+                    CompareFunction::Greater
+                },
+                !blends,
+            )),
             // A sheet casts a shadow from either side.
-            primitive: wgpu::PrimitiveState { cull_mode: primitive.cull_mode.filter(|_| !shadow), ..primitive },
+            primitive: wgpu::PrimitiveState {
+                cull_mode: primitive.cull_mode.filter(|_| !shadow),
+                ..primitive
+            },
             multisample: wgpu::MultisampleState {
-                count: targets.depth.map_or(1, |(view, _)| view.texture().sample_count()),
+                count: targets
+                    .depth
+                    .map_or(1, |(view, _)| view.texture().sample_count()),
                 ..Default::default()
             },
             meshes: true,
         };
-        let permutation = material::permutation(library, stage.scene, self.view, material, purpose, stage.has_table())?;
-        let pipeline = self.renderer.pipeline(&material.name.name, vec![library.compile(&permutation)?], Some(raster))?;
+        let permutation = material::permutation(
+            library,
+            stage.scene,
+            self.view,
+            material,
+            purpose,
+            stage.has_table(),
+        )?;
+        let pipeline = self.renderer.pipeline(
+            &material.name.name,
+            vec![library.compile(&permutation)?],
+            Some(raster),
+        )?;
         let own = stage.material_inputs(material, self.view, purpose);
-        pipeline.bind_each(&self.renderer.gpu.device, |group| if group == 0 { inputs } else { &own })
+        pipeline.bind_each(&self.renderer.gpu.device, |group| {
+            if group == 0 { inputs } else { &own }
+        })
     }
 }
 
 /// The values that every shader of a view can read. Needs no device.
 pub fn view_values(scene: &Scene, world: &World, view: &View, camera: &Camera) -> Inputs {
     let backwards = camera.view.row(2);
-    let eye = if is_perspective(camera) { camera.position.extend(1.0) } else { backwards.with_w(0.0) };
+    let eye = if is_perspective(camera) {
+        camera.position.extend(1.0)
+    } else {
+        backwards.with_w(0.0)
+    };
     let mut inputs = Inputs::default()
-        .value("view_projection", (camera.projection * camera.view).to_cols_array())
+        .value(
+            "view_projection",
+            (camera.projection * camera.view).to_cols_array(),
+        )
         .value("camera", eye.to_array())
         .value("depth_plane", (-backwards).to_array())
         .value("rays", rays(camera).to_cols_array())
         .value("time", [view.time])
         .value("exposed_channel", [0]);
     let lights = &scene.lights;
-    for (name, light) in [("key", lights.key), ("fill", lights.fill), ("back", lights.back)] {
+    for (name, light) in [
+        ("key", lights.key),
+        ("fill", lights.fill),
+        ("back", lights.back),
+    ] {
         inputs = inputs
             .value(&format!("{name}_direction"), light.direction.to_array())
             .value(&format!("{name}_diffuse"), light.diffuse.to_array())
@@ -156,7 +236,10 @@ pub fn view_values(scene: &Scene, world: &World, view: &View, camera: &Camera) -
 }
 
 fn shadow_camera(scene: &Scene, world: &World) -> ShadowCamera {
-    ShadowCamera::new(scene.lights.key.direction, world.caster_bounds.unwrap_or(world.bounds))
+    ShadowCamera::new(
+        scene.lights.key.direction,
+        world.caster_bounds.unwrap_or(world.bounds),
+    )
 }
 
 fn is_perspective(camera: &Camera) -> bool {
@@ -168,5 +251,6 @@ fn rays(camera: &Camera) -> Mat3 {
     let spread = f32::from(is_perspective(camera));
     let right = Vec3::X * spread / camera.projection.x_axis.x;
     let up = Vec3::Y * spread / camera.projection.y_axis.y;
-    Mat3::from_mat4(camera.view).transpose() * Mat3::from_cols(2.0 * right, -2.0 * up, up - right - Vec3::Z)
+    Mat3::from_mat4(camera.view).transpose()
+        * Mat3::from_cols(2.0 * right, -2.0 * up, up - right - Vec3::Z)
 }

@@ -32,10 +32,27 @@ struct Uploaded {
     level_probe: OnceCell<TextureView>,
 }
 
-pub fn buffer<T: bytemuck::Pod>(gpu: &Gpu, label: &str, contents: &[T], usage: BufferUsages) -> Result<wgpu::Buffer> {
-    let (contents, limit): (&[u8], _) = (bytemuck::cast_slice(contents), gpu.device.limits().max_buffer_size);
-    anyhow::ensure!(contents.len() as u64 <= limit, "the {label} take more than the adapter's limit of {limit} bytes");
-    Ok(gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage }))
+pub fn buffer<T: bytemuck::Pod>(
+    gpu: &Gpu,
+    label: &str,
+    contents: &[T],
+    usage: BufferUsages,
+) -> Result<wgpu::Buffer> {
+    let (contents, limit): (&[u8], _) = (
+        bytemuck::cast_slice(contents),
+        gpu.device.limits().max_buffer_size,
+    );
+    anyhow::ensure!(
+        contents.len() as u64 <= limit,
+        "the {label} take more than the adapter's limit of {limit} bytes"
+    );
+    Ok(gpu
+        .device
+        .create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some(label),
+            contents,
+            usage,
+        }))
 }
 
 impl<'a> Stage<'a> {
@@ -43,7 +60,10 @@ impl<'a> Stage<'a> {
         let (gpu, world) = (&*renderer.gpu, World::build(scene)?);
         let meshes = world.meshes.iter().map(|mesh| {
             let vertices = buffer(gpu, "vertices", &mesh.vertices, BufferUsages::VERTEX)?;
-            Ok([vertices, buffer(gpu, "indices", &mesh.indices, BufferUsages::INDEX)?])
+            Ok([
+                vertices,
+                buffer(gpu, "indices", &mesh.indices, BufferUsages::INDEX)?,
+            ])
         });
         let textures = world.textures.iter().map(|texture| Uploaded {
             view: texture::upload(gpu, texture),
@@ -62,7 +82,8 @@ impl<'a> Stage<'a> {
 
     /// Whether materials take their colour maps from one binding array.
     pub fn has_table(&self) -> bool {
-        self.gpu.supports(Capability::BINDING_ARRAYS) && self.textures.len() <= TABLE_LENGTH as usize
+        self.gpu.supports(Capability::BINDING_ARRAYS)
+            && self.textures.len() <= TABLE_LENGTH as usize
     }
 
     /// Offers one of the world's textures as `name`, or several as a table, with `<name>_sampler`.
@@ -73,11 +94,17 @@ impl<'a> Stage<'a> {
             [only] => Resource::Texture(view(only)),
             several => Resource::Table(several.iter().map(view).collect()),
         };
-        inputs.resource(name, resource).sampler(&format!("{name}_sampler"), &self.textures[indices[0]].sampler)
+        inputs.resource(name, resource).sampler(
+            &format!("{name}_sampler"),
+            &self.textures[indices[0]].sampler,
+        )
     }
 
     pub fn material_inputs(&self, material: &Material, view: &View, purpose: Purpose) -> Inputs {
-        let mut inputs = Inputs { values: material::params(material, view), ..Inputs::default() };
+        let mut inputs = Inputs {
+            values: material::params(material, view),
+            ..Inputs::default()
+        };
         for (name, indices) in &material.textures {
             inputs = self.offer(inputs, name, indices);
         }
@@ -87,8 +114,12 @@ impl<'a> Stage<'a> {
         }
         match material::main_texture(material).map(|index| &self.textures[index]) {
             Some(main) if purpose == Purpose::Channels => {
-                let probe = main.level_probe.get_or_init(|| texture::level_probe(self.gpu, main.view.texture()));
-                inputs.texture("level_probe", probe).sampler("level_probe_sampler", &main.sampler)
+                let probe = main
+                    .level_probe
+                    .get_or_init(|| texture::level_probe(self.gpu, main.view.texture()));
+                inputs
+                    .texture("level_probe", probe)
+                    .sampler("level_probe_sampler", &main.sampler)
             }
             _ => inputs,
         }

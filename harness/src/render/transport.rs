@@ -27,33 +27,68 @@ impl Transport {
     pub fn new(shot: &Shot, Sampling { ssaa, msaa }: Sampling) -> Result<Self> {
         let (renderer, size) = (shot.renderer, shot.stage.scene.size);
         let (device, adapter) = (&renderer.gpu.device, &renderer.gpu.adapter);
-        let counts = adapter.0.get_texture_format_features(HDR).flags.supported_sample_counts();
-        ensure!(counts.contains(&msaa), "msaa = {msaa}, but {} offers only {counts:?}", adapter.name());
+        let counts = adapter
+            .0
+            .get_texture_format_features(HDR)
+            .flags
+            .supported_sample_counts();
+        ensure!(
+            counts.contains(&msaa),
+            "msaa = {msaa}, but {} offers only {counts:?}",
+            adapter.name()
+        );
 
         let tiles = tile::split(size, ssaa * msaa.isqrt());
         let tile_size = (tiles[0].size * ssaa).into();
         let terms = TERMS.map(|term| texture::target(device, term, size, HDR));
-        let samples = TERMS.map(|term| texture::target(device, &format!("{term} samples"), tile_size, HDR));
-        let multisampled = (msaa > 1).then(|| TERMS.map(|term| texture::attachment(device, term, tile_size, HDR, msaa)));
+        let samples =
+            TERMS.map(|term| texture::target(device, &format!("{term} samples"), tile_size, HDR));
+        let multisampled = (msaa > 1)
+            .then(|| TERMS.map(|term| texture::attachment(device, term, tile_size, HDR, msaa)));
         let depth = texture::attachment(device, "depth", tile_size, DEPTH, msaa);
-        let resolve = renderer.full_screen("resolve", &built_in("resolve", &[], &[]), Raster::onto(&[HDR; 3]))?;
+        let resolve = renderer.full_screen(
+            "resolve",
+            &built_in("resolve", &[], &[]),
+            Raster::onto(&[HDR; 3]),
+        )?;
 
         let mut recorder = Recorder::new(renderer, &shot.view.id);
         for tile in tiles {
-            let (colors, resolves) = multisampled.as_ref().map_or((&samples, &[][..]), |colors| (colors, &samples));
-            let targets = Targets { colors, resolves, depth: Some((&depth, 0.0)), keep: false };
+            let (colors, resolves) = multisampled
+                .as_ref()
+                .map_or((&samples, &[][..]), |colors| (colors, &samples));
+            let targets = Targets {
+                colors,
+                resolves,
+                depth: Some((&depth, 0.0)),
+                keep: false,
+            };
             shot.draw(&mut recorder, Purpose::Lit, targets, &shot.seen_in(tile))?;
 
-            let inputs = offer(&samples, Inputs::default()).value("origin", tile.origin.to_array()).value("factor", [ssaa]);
+            let inputs = offer(&samples, Inputs::default())
+                .value("origin", tile.origin.to_array())
+                .value("factor", [ssaa]);
             let bound = resolve.bind(device, &inputs)?;
-            let targets = Targets { colors: &terms, keep: true, ..Targets::default() };
+            let targets = Targets {
+                colors: &terms,
+                keep: true,
+                ..Targets::default()
+            };
             recorder.render("resolve", targets, [&bound], |pass| {
-                pass.set_scissor_rect(tile.origin.x, tile.origin.y, tile.visible().x, tile.visible().y);
+                pass.set_scissor_rect(
+                    tile.origin.x,
+                    tile.origin.y,
+                    tile.visible().x,
+                    tile.visible().y,
+                );
                 bound.set(pass);
                 pass.draw(0..3, 0..1);
             });
         }
-        Ok(Self { terms, receipt: recorder.submit()? })
+        Ok(Self {
+            terms,
+            receipt: recorder.submit()?,
+        })
     }
 
     pub fn offer(&self, inputs: Inputs) -> Inputs {
@@ -62,5 +97,8 @@ impl Transport {
 }
 
 fn offer(views: &[TextureView; 3], inputs: Inputs) -> Inputs {
-    TERMS.iter().zip(views).fold(inputs, |inputs, (term, view)| inputs.texture(term, view))
+    TERMS
+        .iter()
+        .zip(views)
+        .fold(inputs, |inputs, (term, view)| inputs.texture(term, view))
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use crate::check::{Filter, Project, Shard};
+use crate::frame::Channel;
 use crate::render::Job;
 use crate::scene::{self, Case, Output, Scene};
-use crate::frame::Channel;
 
 pub struct Plan {
     pub scenes: Vec<Arc<Scene>>,
@@ -17,7 +17,10 @@ pub struct Plan {
 
 impl Plan {
     pub fn load(project: &Project) -> Result<Self> {
-        let mut plan = Self { scenes: Vec::new(), broken: Vec::new() };
+        let mut plan = Self {
+            scenes: Vec::new(),
+            broken: Vec::new(),
+        };
         for (name, scene) in scene::load_all(&project.root)? {
             match scene {
                 Ok(scene) => plan.scenes.push(scene.into()),
@@ -39,7 +42,9 @@ impl Plan {
 
     pub fn ids(&self) -> impl Iterator<Item = &str> {
         let views = self.scenes.iter().flat_map(|scene| &scene.views);
-        views.flat_map(|view| &view.cases).map(|case| case.id.as_str())
+        views
+            .flat_map(|view| &view.cases)
+            .map(|case| case.id.as_str())
     }
 
     pub fn select(&self, wanted: impl Fn(&Scene, &Case) -> bool) -> Vec<Job> {
@@ -56,7 +61,9 @@ impl Plan {
         for pattern in patterns {
             let filter = Filter::new(std::slice::from_ref(pattern))?;
             if !self.ids().any(|id| filter.matches(id)) {
-                let hint = format!("no case matches the filter `{pattern}`; `framecheck list` shows them all");
+                let hint = format!(
+                    "no case matches the filter `{pattern}`; `framecheck list` shows them all"
+                );
                 bail!([self.errors(), vec![hint]].concat().join("\n"));
             }
         }
@@ -77,7 +84,8 @@ impl Case {
 impl Job {
     /// By a hash of the view, so cases that share work stay together, and a new scene moves no other.
     pub fn is_in(&self, shard: Shard) -> bool {
-        let hash: u32 = bytemuck::pod_read_unaligned(&blake3::hash(self.view().id.as_bytes()).as_bytes()[..4]);
+        let hash: u32 =
+            bytemuck::pod_read_unaligned(&blake3::hash(self.view().id.as_bytes()).as_bytes()[..4]);
         u32::from_le(hash) % shard.count + 1 == shard.index
     }
 }

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use indicatif::{ParallelProgressIterator, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use crate::check::Project;
@@ -34,7 +34,12 @@ pub struct Take<'a> {
 impl Studio {
     pub fn open(project: &Project, choice: Choice) -> Result<Self> {
         let renderer = Renderer::new(Gpu::open(&choice)?, Self::library(project));
-        Ok(Self { renderer, choice, timeout: project.timeout, hung: None })
+        Ok(Self {
+            renderer,
+            choice,
+            timeout: project.timeout,
+            hung: None,
+        })
     }
 
     pub fn library(project: &Project) -> Library {
@@ -44,7 +49,9 @@ impl Studio {
     /// What `scene` requires and the adapter lacks.
     pub fn lacks(&self, scene: &Scene) -> Result<Vec<Capability>> {
         let required = scene.requires.iter().map(|name| {
-            name.get_ref().parse().map_err(|message| scene.source.error(name.span(), message))
+            name.get_ref()
+                .parse()
+                .map_err(|message| scene.error(name.span(), message))
         });
         let mut required = required.collect::<Result<Vec<Capability>>>()?;
         required.retain(|&capability| !self.renderer.gpu.supports(capability));
@@ -54,27 +61,47 @@ impl Studio {
     /// Each case of `jobs`, in order. Dropping the iterator stops the rendering.
     pub fn takes<'a>(&'a mut self, jobs: &'a [Job]) -> impl Iterator<Item = Take<'a>> + Send {
         let mut frames = None;
-        let cases = jobs.iter().flat_map(|job| job.cases().map(move |case| (job, case)));
+        let cases = jobs
+            .iter()
+            .flat_map(|job| job.cases().map(move |case| (job, case)));
         cases.enumerate().map(move |(done, (job, case))| {
             let rendered = self.next(&mut frames, || Job::skipping(jobs, done), &case.id);
-            Take { job, case, rendered }
+            Take {
+                job,
+                case,
+                rendered,
+            }
         })
     }
 
     /// Calls `work` on all cores as the frames arrive, and returns its results in order.
-    pub fn each<'a, T: Send>(&'a mut self, jobs: &'a [Job], work: impl Fn(Take<'a>) -> T + Sync) -> Vec<T> {
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} cases").expect("a valid template");
+    pub fn each<'a, T: Send>(
+        &'a mut self,
+        jobs: &'a [Job],
+        work: impl Fn(Take<'a>) -> T + Sync,
+    ) -> Vec<T> {
+        let style =
+            ProgressStyle::with_template("{wide_bar} {pos}/{len} cases").expect("a valid template");
         let count = jobs.iter().map(|job| job.cases.len() as u64).sum();
-        let bar = ProgressBar::new(count).with_style(style).with_finish(ProgressFinish::AndClear);
-        let takes = self.takes(jobs).enumerate().par_bridge().progress_with(bar);
+        let bar = ProgressBar::new(count)
+            .with_style(style)
+            .with_finish(ProgressFinish::AndClear);
+        let takes = bar.wrap_iter(self.takes(jobs)).enumerate().par_bridge();
         let mut results: Vec<_> = takes.map(|(index, take)| (index, work(take))).collect();
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    fn next(&mut self, frames: &mut Option<Receiver<Result<Rendered>>>, remaining: impl FnOnce() -> Vec<Job>, id: &str) -> Result<Rendered> {
+    fn next(
+        &mut self,
+        frames: &mut Option<Receiver<Result<Rendered>>>,
+        remaining: impl FnOnce() -> Vec<Job>,
+        id: &str,
+    ) -> Result<Rendered> {
         if let Some(hung) = &self.hung {
-            return Err(anyhow!("not rendered, since the GPU is still busy with {hung}"));
+            return Err(anyhow!(
+                "not rendered, since the GPU is still busy with {hung}"
+            ));
         }
         let receiver = match frames {
             Some(receiver) => receiver,
@@ -107,7 +134,9 @@ impl Studio {
             self.renderer = self.renderer.on(Gpu::open(&self.choice)?);
         }
         let (renderer, (sender, receiver)) = (self.renderer.clone(), mpsc::sync_channel(BACKLOG));
-        std::thread::spawn(move || renderer.render(&jobs, &mut |rendered| sender.send(rendered).is_ok()));
+        std::thread::spawn(move || {
+            renderer.render(&jobs, &mut |rendered| sender.send(rendered).is_ok())
+        });
         Ok(receiver)
     }
 }
@@ -134,6 +163,9 @@ mod tests {
         assert_eq!(errors.len(), 60);
         assert!(errors[59].is_none());
         let lost: Vec<_> = errors.iter().flatten().map(ToString::to_string).collect();
-        assert!(matches!(&lost[..], [only] if only.contains("lost")), "{lost:?}");
+        assert!(
+            matches!(&lost[..], [only] if only.contains("lost")),
+            "{lost:?}"
+        );
     }
 }

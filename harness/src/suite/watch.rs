@@ -23,7 +23,13 @@ type Dependencies = HashMap<String, Vec<PathBuf>>;
 
 /// `first` hears of each round's first result at once, and `done` of the whole round.
 /// It returns only if it cannot go on.
-pub fn watch(studio: &mut Studio, checker: &Checker, filters: &[String], first: impl Fn(&CaseResult) + Sync, done: impl Fn(Result<Run>)) -> Result<()> {
+pub fn watch(
+    studio: &mut Studio,
+    checker: &Checker,
+    filters: &[String],
+    first: impl Fn(&CaseResult) + Sync,
+    done: impl Fn(Result<Run>),
+) -> Result<()> {
     let root = checker.project.root.canonicalize()?;
     let (sender, events) = mpsc::channel();
     let mut watcher = new_debouncer(SETTLE, None, sender)?;
@@ -33,15 +39,33 @@ pub fn watch(studio: &mut Studio, checker: &Checker, filters: &[String], first: 
     loop {
         // Folders, since many editors save by replacing the file. Built-in shaders have none.
         let mut follow = |dependencies: &Dependencies| {
-            let folders = dependencies.values().flatten().filter_map(|file| file.parent().map(Path::to_owned));
-            for folder in ["", "scenes", "shaders"].map(|name| root.join(name)).into_iter().chain(folders) {
-                if !watched.contains(&folder) && watcher.watch(&folder, RecursiveMode::NonRecursive).is_ok() {
+            let folders = dependencies
+                .values()
+                .flatten()
+                .filter_map(|file| file.parent().map(Path::to_owned));
+            for folder in ["", "scenes", "shaders"]
+                .map(|name| root.join(name))
+                .into_iter()
+                .chain(folders)
+            {
+                if !watched.contains(&folder)
+                    && watcher.watch(&folder, RecursiveMode::NonRecursive).is_ok()
+                {
                     watched.insert(folder);
                 }
             }
         };
         follow(&dependencies);
-        if let Some(outcome) = round(studio, checker, filters, &changed, &mut dependencies, &first).transpose() {
+        if let Some(outcome) = round(
+            studio,
+            checker,
+            filters,
+            &changed,
+            &mut dependencies,
+            &first,
+        )
+        .transpose()
+        {
             follow(&dependencies);
             done(outcome);
         }
@@ -50,18 +74,41 @@ pub fn watch(studio: &mut Studio, checker: &Checker, filters: &[String], first: 
         }
         changed.clear();
         while changed.is_empty() {
-            let saves = std::iter::once(events.recv()?).chain(events.try_iter()).flatten().flatten();
-            let paths = saves.filter(|event| !event.kind.is_access()).flat_map(|event| event.event.paths);
-            changed.extend(paths.filter(|path| *path != root.join("target")).map(|path| resolved(&path)));
+            let saves = std::iter::once(events.recv()?)
+                .chain(events.try_iter())
+                .flatten()
+                .flatten();
+            let paths = saves
+                .filter(|event| !event.kind.is_access())
+                .flat_map(|event| event.event.paths);
+            changed.extend(
+                paths
+                    .filter(|path| *path != root.join("target"))
+                    .map(|path| resolved(&path)),
+            );
         }
     }
 }
 
 /// `None` if no case depends on what changed.
-fn round(studio: &mut Studio, checker: &Checker, filters: &[String], changed: &HashSet<PathBuf>, dependencies: &mut Dependencies, first: &(impl Fn(&CaseResult) + Sync)) -> Result<Option<Run>> {
-    let project = &Project { out: checker.project.out.clone(), ..Project::find(&checker.project.root)? };
+fn round(
+    studio: &mut Studio,
+    checker: &Checker,
+    filters: &[String],
+    changed: &HashSet<PathBuf>,
+    dependencies: &mut Dependencies,
+    first: &(impl Fn(&CaseResult) + Sync),
+) -> Result<Option<Run>> {
+    let project = &Project {
+        out: checker.project.out.clone(),
+        ..Project::find(&checker.project.root)?
+    };
     let plan = Plan::load(project)?;
-    let is_stale = |id: &str| dependencies.get(id).is_none_or(|files| files.iter().any(|file| changed.contains(file)));
+    let is_stale = |id: &str| {
+        dependencies
+            .get(id)
+            .is_none_or(|files| files.iter().any(|file| changed.contains(file)))
+    };
     let mut jobs = plan.filter(filters)?;
     for job in &mut jobs {
         let Job { scene, view, cases } = job;
@@ -74,28 +121,53 @@ fn round(studio: &mut Studio, checker: &Checker, filters: &[String], changed: &H
 
     studio.renderer = studio.renderer.with_library(Studio::library(project));
     report::clear(&project.out)?;
-    let scenes: HashMap<_, _> = jobs.iter().map(|job| (job.view().id.clone(), scene_files(project, &job.scene))).collect();
+    let scenes: HashMap<_, _> = jobs
+        .iter()
+        .map(|job| (job.view().id.clone(), scene_files(project, &job.scene)))
+        .collect();
     let state = Mutex::new((dependencies, true));
-    let mut run = check(studio, &Checker { project, ..*checker }, jobs, |judged| {
-        let (dependencies, is_first) = &mut *state.lock().expect("nothing panics under this lock");
-        if std::mem::take(is_first) {
-            first(&judged.result);
-        }
-        let CaseResult { id, view, .. } = &judged.result;
-        let shared = view.iter().flat_map(|view| &scenes[view]);
-        match &judged.files {
-            Some(files) => dependencies.insert(id.clone(), files.iter().chain(shared).map(|file| resolved(file)).collect()),
-            None => dependencies.remove(id),
-        };
-    });
+    let mut run = check(
+        studio,
+        &Checker {
+            project,
+            ..*checker
+        },
+        jobs,
+        |judged| {
+            let (dependencies, is_first) =
+                &mut *state.lock().expect("nothing panics under this lock");
+            if std::mem::take(is_first) {
+                first(&judged.result);
+            }
+            let CaseResult { id, view, .. } = &judged.result;
+            let shared = view.iter().flat_map(|view| &scenes[view]);
+            match &judged.files {
+                Some(files) => dependencies.insert(
+                    id.clone(),
+                    files
+                        .iter()
+                        .chain(shared)
+                        .map(|file| resolved(file))
+                        .collect(),
+                ),
+                None => dependencies.remove(id),
+            };
+        },
+    );
     run.errors.extend(plan.errors());
     report::write(&run, &project.out)?;
     Ok(Some(run))
 }
 
 fn scene_files(project: &Project, scene: &Scene) -> Vec<PathBuf> {
-    let own = [scene.source.path.clone(), project.root.join("framecheck.toml")];
-    own.into_iter().chain(scene.includes.clone()).chain(scene.rules.mask.clone()).collect()
+    let own = [
+        scene.source.path.clone(),
+        project.root.join("framecheck.toml"),
+    ];
+    own.into_iter()
+        .chain(scene.includes.clone())
+        .chain(scene.rules.mask.clone())
+        .collect()
 }
 
 /// One spelling for each file, even one that does not exist yet.

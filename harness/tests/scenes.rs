@@ -1,0 +1,1 @@
+framecheck::scenes!();
