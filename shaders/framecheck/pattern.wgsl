@@ -26,7 +26,7 @@ fn groove(signed: f32, half_width: f32) -> f32 {
 fn panels(sphere: Footprint, gores: f32, gore_width: f32, cap_extent: f32) -> Panels {
     // A sine of the azimuth has no seam at the cut of atan2, which is undefined at the very poles.
     let azimuth = atan2(sphere.at.z, sphere.at.x + 1e-12);
-    let gore = sin(gores * azimuth) + cos(PI * gore_width);
+    let gore = -cos(PI * gore_width) - sin(gores * azimuth);
     let cap = abs(sphere.at.y) - cap_extent;
     let tinted = max(coverage(gore), coverage(cap)) * (1.0 - coverage(cap - RING_HEIGHT));
 
