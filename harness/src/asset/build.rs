@@ -1,16 +1,20 @@
 //! A scene's objects to instances, gathered into draws.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use glam::Affine3A;
 
 use super::copies::{Packing, Placement, placements};
+use super::model::{Model, ModelCamera};
 use super::{Bounds, Draw, Instance, Mesh, World, shape};
 use crate::frame::Name;
 use crate::scene::{At, Color, MAX_INSTANCES, Object, Scene, Shape, Tint};
 
-const MAX_VERTICES: usize = 16_000_000;
+pub const MAX_VERTICES: usize = 16_000_000;
+pub const MAX_INDICES: usize = 64_000_000;
 /// Beyond this, a float cannot tell whole units apart, and squares of lengths soon overflow.
 const MAX_REACH: f32 = 1e9;
 
@@ -20,10 +24,12 @@ pub struct Builder<'a> {
     pub world: World,
     pub materials: HashMap<Option<String>, usize>,
     pub textures: HashMap<(String, bool), usize>,
+    pub models: HashMap<PathBuf, Rc<Model>>,
     pub texels: u64,
     shapes: HashMap<String, usize>,
     mesh_bounds: Vec<Bounds>,
     vertices: usize,
+    indices: usize,
     labels: HashMap<Name, u32>,
     batches: BTreeMap<Batch, Vec<(Instance, [u32; 2])>>,
 }
@@ -42,6 +48,7 @@ pub struct Node<'a> {
     pub placements: Vec<Placement>,
     pub tints: &'a [Tint],
     pub surface: Option<Surface>,
+    pub cameras: Vec<ModelCamera>,
     pub children: Vec<Node<'a>>,
 }
 
@@ -77,10 +84,12 @@ impl World {
             world: World::default(),
             materials: HashMap::new(),
             textures: HashMap::new(),
+            models: HashMap::new(),
             texels: 0,
             shapes: HashMap::new(),
             mesh_bounds: Vec::new(),
             vertices: 0,
+            indices: 0,
             labels: HashMap::new(),
             batches: BTreeMap::new(),
         };
@@ -94,14 +103,8 @@ impl World {
         for object in &scene.objects {
             let node = builder.node(object, &Inherited::default())?;
             instances = instances.saturating_add(node.instances());
-            if instances > MAX_INSTANCES.into() {
-                return Err(scene.error(
-                    object.span(),
-                    format!("the scene is over the limit of {MAX_INSTANCES} instances"),
-                ));
-            }
-            builder
-                .place(&node, start)
+            check_instances(instances)
+                .and_then(|()| builder.place(&node, start))
                 .map_err(|why| scene.error(object.span(), why))?;
         }
         if !scene.passes.is_empty() {
@@ -112,6 +115,14 @@ impl World {
         }
         Ok(builder.finish())
     }
+}
+
+pub fn check_instances(count: u64) -> Result<()> {
+    ensure!(
+        count <= MAX_INSTANCES.into(),
+        "the scene is over the limit of {MAX_INSTANCES} instances"
+    );
+    Ok(())
 }
 
 impl Node<'_> {
@@ -145,7 +156,7 @@ pub fn below(group: Option<&Name>, part: &str) -> Name {
     }
 }
 
-fn own_name(object: &Object) -> String {
+pub fn own_name(object: &Object) -> String {
     match (&object.name, object.shape, &object.model) {
         (Some(name), ..) => name.to_string(),
         (_, Some(shape), _) => shape.name(),
@@ -184,7 +195,9 @@ impl<'a> Builder<'a> {
                 casts_shadow: own.shadow.unwrap_or(shape != Shape::Plane),
             });
         }
-        ensure!(object.model.is_none(), "models cannot be loaded yet");
+        if let Some(file) = &object.model {
+            node.children.push(self.model(file, object, &own)?);
+        }
         for part in &object.parts {
             node.children.push(self.node(part, &own)?);
         }
@@ -206,6 +219,11 @@ impl<'a> Builder<'a> {
         ensure!(
             self.vertices <= MAX_VERTICES,
             "the scene is over the limit of {MAX_VERTICES} vertices"
+        );
+        self.indices += mesh.indices.len();
+        ensure!(
+            self.indices <= MAX_INDICES,
+            "the scene is over the limit of {MAX_INDICES} indices"
         );
         let numbers: &[f32] = bytemuck::cast_slice(&mesh.vertices);
         ensure!(
@@ -252,6 +270,13 @@ impl<'a> Builder<'a> {
             };
             if let Some(surface) = &node.surface {
                 self.add_instance(surface, &cursor)?;
+            }
+            if copy == 0 {
+                self.world.cameras.extend(
+                    node.cameras
+                        .iter()
+                        .map(|camera| camera.placed(cursor.transform)),
+                );
             }
             for child in &node.children {
                 self.place(child, cursor)?;

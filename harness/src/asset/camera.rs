@@ -1,12 +1,13 @@
 //! A view's camera to matrices, with whatever it leaves out taken from the scene's bounds.
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use glam::camera::rh::proj::directx;
 use glam::camera::rh::view::look_to_mat4;
 use glam::{Vec2, Vec3};
 
 use super::{Bounds, Camera, World};
 use crate::scene::{self, Projection, Scene, View};
+use crate::source::unknown;
 
 /// From the target to a camera with no position: in front, a little to the right and above.
 const STAND_BACK: Vec3 = Vec3::new(0.35, 0.35, 1.0);
@@ -25,22 +26,40 @@ impl World {
             },
             bounds => bounds,
         };
-        aim(given, bounds, aspect).map_err(|why| scene.error(span, why))
+        let camera = match &given.node {
+            Some(name) => self
+                .model_camera(name)
+                .and_then(|given| aim(&given, bounds, aspect)),
+            None => aim(given, bounds, aspect),
+        };
+        camera.map_err(|why| scene.error(span, format!("{why:#}")))
+    }
+
+    fn model_camera(&self, name: &str) -> Result<scene::Camera> {
+        let names = self
+            .cameras
+            .iter()
+            .flat_map(|camera| &camera.names)
+            .map(String::as_str);
+        let camera = self
+            .cameras
+            .iter()
+            .find(|camera| camera.names.iter().any(|known| known == name));
+        camera
+            .with_context(|| unknown("model camera", name, names))?
+            .describe()
     }
 }
 
-fn aim(given: &scene::Camera, bounds: Bounds, aspect: f32) -> Result<Camera, &'static str> {
+fn aim(given: &scene::Camera, bounds: Bounds, aspect: f32) -> Result<Camera> {
     let orthographic = given.projection == Some(Projection::Orthographic);
-    let fov = given
-        .fov
-        .as_deref()
-        .map_or(40.0, |&degrees| degrees)
-        .to_radians();
+    let fov = given.fov.map_or(40.0, |degrees| degrees.0).to_radians();
     let target = given.target.map_or(bounds.centre(), Vec3::from);
     let offset = given
         .position
         .map_or(STAND_BACK, |position| Vec3::from(position) - target);
-    let [forward, up] = scene::Camera::orient(Vec3::ZERO, offset, given.up)?;
+    let [forward, up] =
+        scene::Camera::orient(Vec3::ZERO, offset, given.up).map_err(anyhow::Error::msg)?;
 
     // Each corner as seen from the target: the half-height that takes it in, and how far beyond it lies.
     let from_target = look_to_mat4(target, forward, up);
@@ -72,11 +91,7 @@ fn aim(given: &scene::Camera, bounds: Bounds, aspect: f32) -> Result<Camera, &'s
     let far = given
         .far
         .map_or(power_of_two(4.0 * farthest.max(near)), |far| far.0);
-    let near = near.min(if given.near.is_none() {
-        far / 2.0
-    } else {
-        near
-    });
+    let near = given.near.map_or(near.min(far / 2.0), |_| near);
 
     // Swapping the planes reverses depth.
     let projection = if orthographic {
@@ -88,9 +103,14 @@ fn aim(given: &scene::Camera, bounds: Bounds, aspect: f32) -> Result<Camera, &'s
         directx::perspective(fov, aspect, far, near)
     };
     let view = look_to_mat4(position, forward, up);
-    if !(projection * view).is_finite() || !projection.inverse().is_finite() {
-        return Err("the camera's figures are too large or too small to work with");
-    }
+    ensure!(
+        near < far,
+        "the camera's near plane is not before its far plane"
+    );
+    ensure!(
+        (projection * view).is_finite() && projection.inverse().is_finite(),
+        "the camera's figures are too large or too small to work with"
+    );
     Ok(Camera {
         position,
         view,

@@ -5,6 +5,7 @@ mod camera;
 mod copies;
 mod material;
 mod mips;
+mod model;
 mod shape;
 mod texture;
 mod tile;
@@ -40,6 +41,8 @@ pub struct World {
     labels: Vec<(Name, u32)>,
     /// For each instance: its index into `labels`, and which copy it is.
     identities: Vec<[u32; 2]>,
+    /// Those of its models, at the first copy of each.
+    cameras: Vec<model::ModelCamera>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,12 +1,12 @@
 //! A camera, as a scene file describes it.
 
+use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::field::given;
-use super::{At, Checked, Positive, Vector};
+use super::{At, Checked, FieldOfView, Positive, Vector};
 use crate::source::any_case;
-use glam::Vec3;
 
 /// Where the scene is seen from.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -22,7 +22,7 @@ pub struct Camera {
     #[serde(default, deserialize_with = "any_case")]
     pub projection: Option<Projection>,
     /// A perspective camera's vertical field of view, in degrees. Default: 40.
-    pub fov: Option<At<f32>>,
+    pub fov: Option<FieldOfView>,
     /// How many units an orthographic camera sees from bottom to top. Default: enough for everything.
     pub height: Option<Positive>,
     /// Nothing nearer is drawn. Default: from the scene's bounds.
@@ -54,12 +54,7 @@ impl At<Camera> {
             }
             _ => self.refuse("a perspective camera", &given!(self; height))?,
         }
-        if let Some(fov) = &self.fov {
-            fov.require(
-                (0.01..180.0).contains(&**fov),
-                "`fov` must be between 0.01 and 180 degrees",
-            )?;
-        }
+
         if let (Some(near), Some(far)) = (self.near, self.far) {
             self.require(near.0 < far.0, "`near` must be less than `far`")?;
         }

@@ -1,0 +1,202 @@
+//! A glTF file's JSON and buffers, with every look-up checked.
+//!
+//! The gltf crate's own validation and readers panic on some broken files, so only its types are used.
+
+use std::any::type_name;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use gltf::Glb;
+use gltf::json::root::Get;
+use gltf::json::validation::Checked;
+use gltf::json::{Index, Root, buffer};
+use percent_encoding::percent_decode_str;
+use serde_json::{Value, json};
+
+use crate::asset::texture::MAX_FILE_BYTES;
+use crate::source::read_bytes;
+
+const EXTENSIONS: [&str; 5] = [
+    "EXT_texture_webp",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
+
+pub struct Document {
+    pub root: Root,
+    path: PathBuf,
+    buffers: Vec<Vec<u8>>,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = read_bytes(path, MAX_FILE_BYTES)?;
+        let (root, mut chunk) = if bytes.starts_with(b"glTF") {
+            let glb = Glb::from_slice(&bytes).context("the binary glTF is damaged or cut short")?;
+            (parse(&glb.json)?, glb.bin.map(Vec::from))
+        } else {
+            (parse(&bytes)?, None)
+        };
+        let mut document = Self {
+            root,
+            path: path.into(),
+            buffers: Vec::new(),
+        };
+        let mut total = 0;
+        for (index, buffer) in document.root.buffers.iter().enumerate() {
+            let bytes = match &buffer.uri {
+                Some(uri) => document
+                    .fetch(uri)
+                    .with_context(|| format!("buffer {index}"))?,
+                // One that only an optional extension fills is an error where it is used.
+                None => chunk.take().unwrap_or_default(),
+            };
+            total += bytes.len() as u64;
+            ensure!(
+                total <= MAX_FILE_BYTES,
+                "the buffers are over the limit of {} MiB",
+                MAX_FILE_BYTES >> 20
+            );
+            document.buffers.push(bytes);
+        }
+        Ok(document)
+    }
+
+    /// This file, and those that it refers to.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let buffers = self.root.buffers.iter().map(|buffer| &buffer.uri);
+        let uris = buffers
+            .chain(self.root.images.iter().map(|image| &image.uri))
+            .flatten();
+        uris.filter_map(|uri| self.locate(uri))
+            .chain([self.path.clone()])
+    }
+
+    /// `None` unless `uri` is a path on this machine.
+    fn locate(&self, uri: &str) -> Option<PathBuf> {
+        let written = uri.replace('\\', "/");
+        let decoded = percent_decode_str(&written)
+            .decode_utf8_lossy()
+            .replace('\\', "/");
+        if decoded.starts_with("//") || written.split('/').next()?.contains(':') {
+            return None;
+        }
+        // Some exporters do not escape a `%` in a file's name.
+        let [decoded, literal] =
+            [decoded, written].map(|name| self.path.with_file_name("").join(name));
+        Some(if !decoded.exists() && literal.exists() {
+            literal
+        } else {
+            decoded
+        })
+    }
+
+    pub fn fetch(&self, uri: &str) -> Result<Vec<u8>> {
+        if let Some(data) = uri.strip_prefix("data:") {
+            let (kind, text) = data.split_once(',').context("a data URI has no comma")?;
+            let bytes: Vec<_> = percent_decode_str(text.trim_end_matches('=')).collect();
+            if !kind.ends_with(";base64") {
+                return Ok(bytes);
+            }
+            return STANDARD_NO_PAD
+                .decode(bytes)
+                .context("a data URI is not valid base64");
+        }
+        match self.locate(uri) {
+            Some(path) => read_bytes(&path, MAX_FILE_BYTES),
+            None => bail!("`{uri}` is not a relative path, and nothing is fetched from a network"),
+        }
+    }
+
+    pub fn get<T>(&self, index: Index<T>) -> Result<&T>
+    where
+        Root: Get<T>,
+    {
+        self.root.get(index).with_context(|| {
+            let kind = type_name::<T>().rsplit("::").next().unwrap_or_default();
+            let kind = kind.replace("View", "buffer view").to_lowercase();
+            format!("{kind} {index} is out of range")
+        })
+    }
+
+    pub fn view(&self, index: Index<buffer::View>) -> Result<&[u8]> {
+        let view = self.get(index)?;
+        self.get(view.buffer)?;
+        let buffer = &self.buffers[view.buffer.value()];
+        slice(
+            buffer,
+            view.byte_offset.map_or(0, |offset| offset.0),
+            view.byte_length.0,
+        )
+        .with_context(|| {
+            format!(
+                "buffer view {index} runs past the end of buffer {}, which has {} bytes",
+                view.buffer,
+                buffer.len()
+            )
+        })
+    }
+}
+
+pub fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
+    bytes
+        .get(usize::try_from(offset).ok()?..)?
+        .get(..usize::try_from(length).ok()?)
+}
+
+pub fn valid<T: Copy>(value: Checked<T>, key: &str) -> Result<T> {
+    match value {
+        Checked::Valid(value) => Ok(value),
+        Checked::Invalid => bail!("`{key}` has a value that glTF does not define"),
+    }
+}
+
+fn parse(text: &[u8]) -> Result<Root> {
+    // Some exporters write a byte-order mark, or pad a chunk with zeros.
+    let text = String::from_utf8_lossy(text);
+    let mut json: Value =
+        serde_json::from_str(text.trim_matches(['\u{feff}', '\0'])).context("it is not glTF")?;
+    let version = json["asset"]["version"]
+        .as_str()
+        .context("it is not glTF: it has no `asset.version`")?;
+    ensure!(
+        version.starts_with("2."),
+        "it is glTF {version}, and only 2.0 is supported"
+    );
+    for required in json["extensionsRequired"].as_array().into_iter().flatten() {
+        let name = required.as_str().unwrap_or_default();
+        ensure!(
+            EXTENSIONS.contains(&name),
+            "it requires the extension {name}, which is not supported"
+        );
+    }
+
+    // The crate's types refuse an empty scene and `extras` that are not objects, which glTF allows.
+    remove_extras(&mut json);
+    let scenes = json.get_mut("scenes").and_then(Value::as_array_mut);
+    for scene in scenes
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_object_mut)
+    {
+        scene.entry("nodes").or_insert(json!([]));
+    }
+    json.as_object_mut()
+        .and_then(|root| root.remove("animations"));
+    serde_json::from_value(json).context("it is not valid glTF")
+}
+
+fn remove_extras(json: &mut Value) {
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(remove_extras),
+        Value::Object(members) => {
+            members.remove("extras");
+            members.values_mut().for_each(remove_extras);
+        }
+        _ => {}
+    }
+}
