@@ -3,6 +3,7 @@
 mod accept;
 mod compare;
 mod doctor;
+mod init;
 mod lint;
 mod list;
 mod merge;
@@ -87,6 +88,7 @@ enum Command {
     Prune(prune::Args),
     Merge(merge::Args),
     Lint(lint::Args),
+    Init(init::Args),
     List(list::Args),
     Watch(watch::Args),
     Doctor(doctor::Args),
@@ -113,6 +115,7 @@ pub fn main() -> ExitCode {
         Command::Prune(args) => args.run(&common),
         Command::Merge(args) => args.run(&common),
         Command::Lint(args) => args.run(&common),
+        Command::Init(args) => args.run(&common),
         Command::List(args) => args.run(&common),
         Command::Watch(args) => args.run(&common),
         Command::Doctor(args) => args.run(&common),

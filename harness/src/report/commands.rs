@@ -77,12 +77,9 @@ impl Commands {
         self.command("accept", &[], filters)
     }
 
-    pub fn prune(&self) -> String {
-        quote(
-            [&self.program, &"prune".into()]
-                .into_iter()
-                .chain(&self.place),
-        )
+    /// A command that takes no filter.
+    pub fn plain(&self, name: &str) -> String {
+        quote([&self.program, &name.into()].into_iter().chain(&self.place))
     }
 
     fn command(&self, name: &str, options: &[String], filters: Vec<String>) -> Option<String> {

@@ -14,7 +14,7 @@ const RESULTS: &str = "results.json";
 pub const REPORT: &str = "report.html";
 const JUNIT: &str = "junit.xml";
 /// Where `check` puts every image.
-const ARTIFACTS: &str = "failures";
+pub const ARTIFACTS: &str = "failures";
 
 /// Each file that we write under a name that others use too, and words near its start that mark it.
 const SIGNATURES: [(&str, &str); 3] = [
@@ -55,17 +55,16 @@ pub fn write(run: &Run, out: &Path) -> Result<()> {
     refuse_foreign_files(out)?;
     save(&out.join(RESULTS), super::json(run))?;
     save(&out.join(JUNIT), junit::xml(run)?)?;
-    let has_more_to_show = |case: &CaseResult| {
-        let pictures = case
-            .artifacts
-            .as_ref()
-            .and_then(|artifacts| artifacts.actual.as_ref());
-        pictures.is_some() || !case.timings.is_empty()
-    };
     match run.exit_code() != 0 || run.cases.iter().any(has_more_to_show) {
         true => html::write(run, out),
         false => remove(&out.join(REPORT)),
     }
+}
+
+/// Whether the page has more on a case than the terminal has.
+pub fn has_more_to_show(case: &CaseResult) -> bool {
+    let artifacts = case.artifacts.as_ref();
+    artifacts.is_some_and(|artifacts| artifacts.actual.is_some()) || !case.timings.is_empty()
 }
 
 /// The run that `write` left in `out`.

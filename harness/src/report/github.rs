@@ -13,7 +13,7 @@ use crate::check::Run;
 
 /// GitHub drops a summary of over 1 MiB, so lists and texts are cut short.
 const MOST_ROWS: usize = 50;
-const LONGEST_TEXT: usize = 1000;
+const LONGEST_TEXT: usize = 600;
 
 pub fn is_running() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")

@@ -127,13 +127,20 @@ impl<'a> Group<'a> {
     pub fn extent(&self) -> String {
         let number = words::count(self.cases.len(), "case");
         let pattern = self.pattern.as_ref().map(|pattern| format!(", {pattern}"));
-        let ids = words::some_of(self.cases.iter().map(|case| case.id.as_str()), 3);
-        format!("{number}{}: {ids}", pattern.unwrap_or_default())
+        format!(
+            "{number}{}: {}",
+            pattern.unwrap_or_default(),
+            self.some_ids()
+        )
+    }
+
+    pub fn some_ids(&self) -> String {
+        words::some_of(self.cases.iter().map(|case| case.id.as_str()), 3)
     }
 
     /// Whether the cases have messages of their own, which the headline does not cover.
     pub fn is_mixed(&self) -> bool {
-        self.cause.is_none() && self.outcome != Outcome::Written && !agree(&self.cases)
+        self.cause.is_none() && !agree(&self.cases)
     }
 }
 
@@ -144,7 +151,7 @@ fn headline(outcome: Outcome, cases: &[&CaseResult]) -> String {
         _ => Some(general_message(cases[0])).filter(|text| !text.is_empty() && agree(cases)),
     };
     shared.unwrap_or_else(|| match outcome {
-        Outcome::Written => words::count(cases.len(), "golden"),
+        Outcome::Written => "golden written".into(),
         Outcome::New => "no golden yet".into(),
         Outcome::Failed => "differs from the golden".into(),
         Outcome::Expected => "fails as expected".into(),
@@ -157,7 +164,8 @@ fn headline(outcome: Outcome, cases: &[&CaseResult]) -> String {
 fn general_message(case: &CaseResult) -> String {
     let message = case.message.as_deref().unwrap_or_default();
     match case.id.contains('/') {
-        true => message.replace(&case.id, &format!("{}/*", words::split_id(&case.id).0)),
+        true => message.replace(&case.id, "<case>"),
+        // So short an id may be any word.
         false => message.into(),
     }
 }

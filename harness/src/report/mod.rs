@@ -16,6 +16,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+pub use commands::Commands;
 pub use folder::{clear, read, write};
 pub use html::single_file;
 #[cfg(feature = "cli")]
@@ -24,7 +25,6 @@ pub use table::side_by_side;
 pub use terminal::{failure, summary};
 
 use crate::check::{Project, Run};
-use commands::Commands;
 use group::Group;
 
 /// Prints the run on standard output, as JSON or as a summary, and tells GitHub Actions of it.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::commands::{Commands, nearby};
-use super::folder::REPORT;
+use super::folder::{self, ARTIFACTS, REPORT};
 use super::group::{self, Group};
 use super::words::{self, Outcome};
 use crate::check::{CaseResult, Run};
@@ -29,12 +29,12 @@ pub(super) fn summary_with(run: &Run, out: &Path, commands: &Commands) -> String
         let number = words::count(orphans.len(), "golden");
         let names = words::some_of(orphans, MOST_LINES_OF_A_KIND);
         text.entry("orphans", &format!("{number} that no case claims: {names}"));
-        text.entry("remove", &commands.prune());
+        text.entry("remove", &commands.plain("prune"));
         text.gap();
     }
     text.timings(run);
     text.setting(run, &run.cases);
-    text.images(groups.iter().flat_map(|group| &group.cases), out);
+    text.files(&run.cases, out);
     text.entries("rerun", commands.rerun(run));
     text.entries("accept", commands.accept(run));
     text.gap();
@@ -55,7 +55,7 @@ pub fn failure(run: &Run, cases: &[&CaseResult], out: &Path, rerun: &str, accept
     let mut text = Text::default();
     text.groups(&group::by_cause(run, cases.iter().copied()));
     text.setting(run, cases.iter().copied());
-    text.images(cases.iter(), out);
+    text.files(cases.iter().copied(), out);
     text.entry("rerun", rerun);
     // Accepting is no cure for a frame that could not be made or read.
     if cases.iter().any(|case| case.exit_code() == 1) {
@@ -97,20 +97,7 @@ impl Text {
 
     fn groups(&mut self, groups: &[Group]) {
         for group in groups.iter().take(MOST_GROUPS) {
-            self.entry(group.outcome.label(), &group.title());
-            if group.is_mixed() {
-                self.entries("", &group.pattern);
-                let own = |case: &&CaseResult| {
-                    format!(
-                        "{}: {}",
-                        case.id,
-                        case.message.as_deref().unwrap_or_default()
-                    )
-                };
-                self.some("", group.cases.iter().map(own));
-            } else if group.cases.len() > 1 || group.cause.is_some() {
-                self.entry("", &group.extent());
-            }
+            self.cases(group);
             self.some("also", group.also.iter());
             self.some("note", group.notes.iter());
             self.gap();
@@ -119,6 +106,24 @@ impl Text {
             let rest = words::count(groups.len() - MOST_GROUPS, "more group");
             self.entry("", &format!("and {rest}, which --json lists"));
             self.gap();
+        }
+    }
+
+    fn cases(&mut self, group: &Group) {
+        let label = group.outcome.label();
+        if group.outcome == Outcome::Written {
+            return self.entry(label, &group.some_ids());
+        }
+        self.entry(label, &group.title());
+        if group.is_mixed() {
+            self.entries("", &group.pattern);
+            let own = |case: &&CaseResult| {
+                let message = case.message.as_deref().unwrap_or_default();
+                format!("{}: {message}", case.id)
+            };
+            self.some("", group.cases.iter().map(own));
+        } else if group.cases.len() > 1 || group.cause.is_some() {
+            self.entry("", &group.extent());
         }
     }
 
@@ -136,21 +141,29 @@ impl Text {
         self.some("tolerance", words::tolerances(cases).iter());
     }
 
-    /// The files of a single failure, or else their folder.
-    fn images<'a>(&mut self, cases: impl Iterator<Item = &'a &'a CaseResult>, out: &Path) {
-        let failed = cases.filter(|case| Outcome::of(case) <= Outcome::Expected);
+    /// The files of a single failure, or else their folder; and the report, if it shows `cases`.
+    fn files<'a>(&mut self, cases: impl IntoIterator<Item = &'a CaseResult>, out: &Path) {
+        let shown: Vec<_> = cases
+            .into_iter()
+            .filter(|case| folder::has_more_to_show(case))
+            .collect();
+        let failed = shown
+            .iter()
+            .filter(|case| Outcome::of(case) <= Outcome::Expected);
         let artifacts: Vec<_> = failed.filter_map(|case| case.artifacts.as_ref()).collect();
         let inside = |file: &str| nearby(&out.join(file));
         match artifacts[..] {
-            [] => return,
+            [] => {}
             [one] => {
                 self.entries("golden", one.golden.as_deref().map(inside));
                 self.entries("actual", one.actual.as_deref().map(inside));
                 self.entries("heat map", one.heat_map.as_deref().map(inside));
             }
-            _ => self.entry("images", &nearby(out)),
+            _ => self.entry("images", &inside(ARTIFACTS)),
         }
-        self.entries("report", out.join(REPORT).exists().then(|| inside(REPORT)));
+        if !shown.is_empty() && out.join(REPORT).exists() {
+            self.entry("report", &inside(REPORT));
+        }
     }
 
     fn finish(self) -> String {

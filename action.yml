@@ -1,0 +1,87 @@
+name: framecheck
+description: Render a project's scenes on lavapipe, compare them with its goldens, and upload the report
+
+inputs:
+  directory:
+    description: The project's folder
+    default: .
+  command:
+    description: The framecheck command to run
+    default: test
+  arguments:
+    description: Filters and options, one on each line, such as `--shard=1/4`. No shell reads them.
+    default: ""
+  artifact:
+    description: The name under which the output folder is uploaded
+    default: framecheck
+  upload:
+    description: "`failure`, or `always`, which shards need for `merge`"
+    default: failure
+
+outputs:
+  out:
+    description: The output folder, with results.json and junit.xml
+    value: ${{ steps.prepare.outputs.out }}
+
+runs:
+  using: composite
+  steps:
+    - name: Install lavapipe, and glslang for HLSL
+      shell: bash
+      run: |
+        as_root=()
+        [ "$(id -u)" = 0 ] || as_root=(sudo)
+        "${as_root[@]}" apt-get update -qq
+        "${as_root[@]}" apt-get install -qq --no-install-recommends mesa-vulkan-drivers libvulkan1 glslang-tools
+
+    - name: Identify this build
+      id: prepare
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        hash=$(find Cargo.* harness/build.rs harness/src shaders /etc/os-release -xtype f -print0 |
+          sort -z | xargs -0 sha256sum | sha256sum)
+        echo "hash=${hash%% *}" >> "$GITHUB_OUTPUT"
+        echo "out=$(mktemp -d "$RUNNER_TEMP/framecheck-out.XXXXXX")" >> "$GITHUB_OUTPUT"
+        echo "$RUNNER_TEMP/framecheck/bin" >> "$GITHUB_PATH"
+
+    - id: cache
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/framecheck
+        key: framecheck-${{ runner.arch }}-${{ steps.prepare.outputs.hash }}
+
+    # In a copy, where the calling repository's Cargo workspace and toolchain file do not reach.
+    - name: Build framecheck
+      if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: |
+        cd "$(mktemp -d)"
+        cp -R "$GITHUB_ACTION_PATH"/{Cargo.toml,Cargo.lock,harness,shaders} .
+        cargo install --locked --path . --root "$RUNNER_TEMP/framecheck"
+
+    # Saved now, because the cache action would not save it after a failing test.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/framecheck
+        key: ${{ steps.cache.outputs.cache-primary-key }}
+
+    - name: Run framecheck
+      shell: bash
+      env:
+        DIRECTORY: ${{ inputs.directory }}
+        COMMAND: ${{ inputs.command }}
+        ARGUMENTS: ${{ inputs.arguments }}
+        OUT: ${{ steps.prepare.outputs.out }}
+      run: |
+        mapfile -t arguments < <(tr -d '\r' <<< "$ARGUMENTS" | grep .)
+        framecheck -C "$DIRECTORY" --out "$OUT" "$COMMAND" "${arguments[@]}"
+
+    - if: ${{ !cancelled() && steps.prepare.outputs.out && (failure() || inputs.upload == 'always') }}
+      uses: actions/upload-artifact@v6
+      with:
+        name: ${{ inputs.artifact }}
+        path: ${{ steps.prepare.outputs.out }}
+        include-hidden-files: true
+        overwrite: true
