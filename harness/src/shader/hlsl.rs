@@ -14,7 +14,7 @@ use super::draft::Draft;
 use super::expand::Expanded;
 use super::files::Files;
 use super::locate::{Locator, words};
-use super::portable::{align_uniforms, narrow_storage_images};
+use super::portable::{align_uniforms, narrow_storage_images, unbound_tables};
 use super::spirv::Spirv;
 use crate::source::Source;
 
@@ -157,6 +157,7 @@ pub fn compile(
         .map_err(|why| error(None, None, format!("{}: {why}", compiler.program)))?;
     let mut module = spirv.parse().map_err(|why| error(None, Some(entry), why))?;
     align_uniforms(&mut module);
+    unbound_tables(&mut module, &text.code);
     narrow_storage_images(&mut module);
     let (code, sources) = (spirv.hash(), text.sources.clone());
     let mut draft = Draft::new(

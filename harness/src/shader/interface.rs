@@ -136,7 +136,7 @@ impl Program {
         }]
     }
 
-    fn describe(&self, varying: &Varying) -> String {
+    pub(super) fn describe(&self, varying: &Varying) -> String {
         let ty = self.module.to_ctx().type_to_string(varying.ty);
         let name = varying
             .name

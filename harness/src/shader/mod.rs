@@ -2,6 +2,8 @@
 //! Needs no device.
 
 mod compose;
+#[cfg(test)]
+mod describe;
 mod draft;
 mod expand;
 mod files;
@@ -146,6 +148,11 @@ impl Library {
                 path.display()
             ),
         }
+    }
+
+    /// Whether HLSL was asked for, and no compiler was found.
+    pub fn lacks_compiler(&self) -> bool {
+        matches!(self.compiler.get(), Some(None))
     }
 
     /// Whether the module at `origin` declares a function of this name.

@@ -1,7 +1,13 @@
 //! Rewrites what HLSL compilers emit into what wgpu accepts, without changing what it computes.
 
+use std::ops::Range;
+
 use naga::proc::{Alignment, Layouter};
-use naga::{AddressSpace, Expression, ImageClass, StorageAccess, StorageFormat, TypeInner};
+use naga::{
+    AddressSpace, ArraySize, Expression, ImageClass, StorageAccess, StorageFormat, TypeInner,
+};
+
+use super::locate::words;
 
 /// HLSL packs a `float3` straight after a scalar, and WebGPU does not.
 /// Uniforms are filled by name, so their members are free to move.
@@ -27,6 +33,23 @@ pub fn align_uniforms(module: &mut naga::Module) {
         *span = Alignment::MIN_UNIFORM.round_up(end).max(*span);
         if module.types.get(&ty).is_none() {
             module.types.replace(global.ty, ty);
+        }
+    }
+}
+
+/// glslang gives `Texture2D table[]` a length, from the constant indices that it sees.
+pub fn unbound_tables(module: &mut naga::Module, code: &str) {
+    for (_, global) in module.global_variables.iter_mut() {
+        let mut ty = module.types[global.ty].clone();
+        let is_unbounded = |span: Range<usize>| {
+            let index = code[span.end..].trim_start().strip_prefix('[');
+            index.is_some_and(|index| index.trim_start().starts_with(']'))
+        };
+        if let (TypeInner::BindingArray { size, .. }, Some(name)) = (&mut ty.inner, &global.name)
+            && words(code, 0..code.len(), name).any(is_unbounded)
+        {
+            *size = ArraySize::Dynamic;
+            global.ty = module.types.insert(ty, module.types.get_span(global.ty));
         }
     }
 }

@@ -45,7 +45,17 @@ pub fn check_indices<'a>(
         return Ok(());
     }
     let mut varyings = HashMap::new();
-    for program in stages {
+    let mut entries: Vec<_> = (stages.iter())
+        .flat_map(|program| {
+            program
+                .module
+                .entry_points
+                .iter()
+                .map(move |entry| (program, entry))
+        })
+        .collect();
+    entries.sort_by_key(|(_, entry)| entry.stage != ShaderStage::Vertex);
+    for (program, entry) in entries {
         let mut run = Run {
             program,
             length,
@@ -53,7 +63,7 @@ pub fn check_indices<'a>(
             calls: 0,
         };
         let module = &program.module;
-        let entry = &module.entry_points[0];
+
         for function in module
             .functions
             .iter()
@@ -72,7 +82,7 @@ pub fn check_indices<'a>(
             }
         }
         let mut arguments = vec![Known::new(); entry.function.arguments.len()];
-        for input in program.inputs(ShaderStage::Fragment) {
+        for input in program.inputs(entry.stage) {
             let known = varyings.remove(&input.location).unwrap_or_default();
             put(
                 &mut arguments[input.path[0] as usize],
@@ -84,7 +94,7 @@ pub fn check_indices<'a>(
             &entry.function,
             arguments.into_iter().map(Operand::Data).collect(),
         )?;
-        for output in program.outputs(ShaderStage::Vertex) {
+        for output in program.outputs(entry.stage) {
             varyings.insert(output.location, part(&result, &output.path));
         }
     }

@@ -46,9 +46,9 @@ fn with_util(util: &str) -> Fixture {
     "`package::`"
 )]
 #[case::item(
-    "import framecheck::pass_vertex::{\n Cornr};\nfn shade(x: f32) -> f32 { return Cornr().uv.x; }",
+    "import framecheck::screen::{\n Pixl};\nfn shade(x: f32) -> f32 { return Pixl().uv.x; }",
     "2:2",
-    "did you mean `Corner`"
+    "did you mean `Pixel`"
 )]
 #[case::channel(
     "import channels::were;\nfn shade(x: f32) -> f32 { return f32(were); }",
@@ -139,7 +139,7 @@ fn the_key_follows_the_code_that_is_kept() {
 
 #[test]
 fn the_digest_follows_overrides_but_not_line_endings() {
-    let name = "shaders/framecheck/pass_vertex.wgsl";
+    let name = "shaders/framecheck/screen.wgsl";
     let plain = with_util("").library();
     let text = plain.files.read(name.as_ref()).unwrap().text;
     let digest = |text: String| Fixture::new(&[(name, &text)]).library().digest();
