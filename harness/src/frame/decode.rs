@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, BufRead, Seek};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 use serde::Deserialize;
 
@@ -12,6 +12,7 @@ use super::{FORMAT, Frame, Provenance, exr, png};
 
 /// Twice an 8K frame.
 const MAX_PIXELS: u64 = 8192 * 8192;
+const TRUNCATED: &str = "the file is truncated";
 
 /// The file is git-LFS's stand-in for an image that was never fetched.
 #[derive(Debug)]
@@ -25,23 +26,46 @@ impl fmt::Display for LfsPointer {
 
 impl std::error::Error for LfsPointer {}
 
+/// The file was written by a later framecheck, in this golden format.
+#[derive(Debug)]
+pub struct NewerFormat(u32);
+
+impl fmt::Display for NewerFormat {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let found = self.0;
+        write!(
+            f,
+            "it is in golden format {found}, and this framecheck reads up to {FORMAT}; upgrade framecheck"
+        )
+    }
+}
+
+impl std::error::Error for NewerFormat {}
+
 pub fn decode(mut file: impl BufRead + Seek, name: &Path) -> Result<Frame> {
     let start = file.fill_buf()?;
     ensure!(!start.is_empty(), "the file is empty");
     ensure!(!start.starts_with(b"version https://git-lfs"), LfsPointer);
-    let format = image::guess_format(start).or_else(|_| ImageFormat::from_path(name));
-    let format = format
+    // TGA alone has no signature.
+    let named = ImageFormat::from_path(name)
         .ok()
-        .filter(ImageFormat::reading_enabled)
-        .context("it is not a PNG, JPEG, WebP, BMP, TGA, TIFF, QOI, EXR or Radiance HDR image")?;
+        .filter(|&format| format == ImageFormat::Tga);
+    let format = (image::guess_format(start)
+        .ok()
+        .filter(ImageFormat::reading_enabled))
+    .or(named)
+    .context("it is not a PNG, JPEG, WebP, BMP, TGA, TIFF, QOI, EXR or Radiance HDR image")?;
     let (image, provenance) = match format {
         ImageFormat::Png => png::decode(file),
         ImageFormat::OpenExr => {
             pixels(&mut file, format).and_then(|image| Ok((image, exr::provenance(&mut file)?)))
         }
+        ImageFormat::Jpeg => {
+            pixels(&mut file, format).and_then(|image| check_jpeg_end(file).map(|()| (image, None)))
+        }
         _ => pixels(file, format).map(|image| (image, None)),
     }
-    .map_err(name_truncation)?;
+    .map_err(name_cause)?;
     Ok(Frame {
         image,
         provenance: provenance.as_deref().map(parse_provenance).transpose()?,
@@ -70,17 +94,38 @@ fn pixels(file: impl BufRead + Seek, format: ImageFormat) -> Result<DynamicImage
     Ok(DynamicImage::from_decoder(decoder)?)
 }
 
-fn name_truncation(error: anyhow::Error) -> anyhow::Error {
-    let io = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(ImageError::IoError(io)), _) | (_, Some(::png::DecodingError::IoError(io))) => {
-            Some(io)
+/// The decoder fills the missing part of a JPEG with grey, and says nothing.
+fn check_jpeg_end(mut file: impl BufRead + Seek) -> Result<()> {
+    const START_OF_SCAN: u8 = 0xda;
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    // The segments before the scan may hold a thumbnail, with an end of its own.
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    while let &[0xff, marker @ ..=0xfe, high, low, ..] = rest
+        && marker != START_OF_SCAN
+    {
+        let length = 2 + usize::from(u16::from_be_bytes([high, low]));
+        rest = rest.get(length..).unwrap_or_default();
+    }
+    ensure!(rest.windows(2).any(|pair| pair == END_OF_IMAGE), TRUNCATED);
+    Ok(())
+}
+
+/// The decoders' own messages rarely name the cause, and repeat those of their sources.
+fn name_cause(error: anyhow::Error) -> anyhow::Error {
+    use ::png::DecodingError as PngError;
+    match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(ImageError::IoError(io)), _) | (_, Some(PngError::IoError(io)))
+            if io.kind() == io::ErrorKind::UnexpectedEof =>
+        {
+            anyhow!(TRUNCATED)
         }
-        _ => error.downcast_ref::<io::Error>(),
-    };
-    match io.map(io::Error::kind) {
-        Some(io::ErrorKind::UnexpectedEof) => anyhow::anyhow!("the file is truncated"),
-        // The decoders' messages already hold those of their sources.
-        _ => anyhow::anyhow!("{error}"),
+        (Some(ImageError::Decoding(_)), _) | (_, Some(PngError::Format(_))) => {
+            anyhow!("the file is damaged or truncated: {error}")
+        }
+        _ => anyhow!("{error}"),
     }
 }
 
@@ -94,9 +139,6 @@ fn parse_provenance(json: &str) -> Result<Provenance> {
 
     let damaged = "its provenance is damaged";
     let Version { format } = serde_json::from_str(json).context(damaged)?;
-    ensure!(
-        format <= FORMAT,
-        "it is in golden format {format}, and this framecheck reads up to {FORMAT}; upgrade framecheck"
-    );
+    ensure!(format <= FORMAT, NewerFormat(format));
     serde_json::from_str(json).context(damaged)
 }

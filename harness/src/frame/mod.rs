@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use image::DynamicImage;
 
 pub use channel::*;
-pub use decode::LfsPointer;
+pub use decode::{LfsPointer, NewerFormat};
 pub use provenance::*;
 
 /// The name of the PNG text chunk or EXR attribute that holds the provenance.
@@ -72,4 +72,54 @@ pub fn is_float(image: &DynamicImage) -> bool {
         image,
         DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_)
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use image::{ImageBuffer, Rgba};
+    use rstest::rstest;
+
+    use super::*;
+
+    fn frame(format: u32) -> Frame {
+        // Large enough for an EXR of several blocks.
+        let image = ImageBuffer::from_fn(70, 90, |x, y| Rgba([x as u16 * 900, y as u16, 3, 60_000]));
+        Frame {
+            image: image.into(),
+            provenance: Some(Provenance {
+                format,
+                adapter: "Grafikkarte \"№ 1\"".into(),
+                ..Provenance::default()
+            }),
+        }
+    }
+
+    #[rstest]
+    #[case(|image: DynamicImage| image.into_luma8().into(), "png")]
+    #[case(|image: DynamicImage| image.into_rgb8().into(), "png")]
+    #[case(|image| image, "png")]
+    #[case(|image: DynamicImage| image.into_rgb32f().into(), "exr")]
+    #[case(|image: DynamicImage| image.into_rgba32f().into(), "exr")]
+    fn a_frame_survives_its_file(
+        #[case] convert: fn(DynamicImage) -> DynamicImage,
+        #[case] extension: &str,
+        #[values(frame(FORMAT).provenance, None)] provenance: Option<Provenance>,
+    ) {
+        let image = convert(frame(FORMAT).image);
+        let frame = Frame { image, provenance };
+        let file = frame.encode().unwrap();
+        assert_eq!(frame.extension(), extension);
+        assert_eq!(file, frame.encode().unwrap());
+        assert!(image::load_from_memory(&file).unwrap() == frame.image);
+        let read = Frame::decode(&file, "no-extension".as_ref()).unwrap();
+        assert!(read.image == frame.image);
+        assert_eq!(read.provenance, frame.provenance);
+    }
+
+    #[test]
+    fn files_that_are_not_damaged_have_errors_of_their_own() {
+        let error = |bytes: &[u8]| Frame::decode(bytes, "a.png".as_ref()).unwrap_err();
+        assert!(error(&frame(FORMAT + 1).encode().unwrap()).is::<NewerFormat>());
+        assert!(error(b"version https://git-lfs.github.com/spec/v1\n").is::<LfsPointer>());
+    }
 }
