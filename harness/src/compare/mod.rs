@@ -1,134 +1,148 @@
 //! Two images to a verdict, on the CPU. Knows no files, scenes or GPU.
+//!
+//! Integer samples are taken as sRGB, and float samples as linear light. Verdicts and figures are
+//! the same on every CPU.
+//!
+//! ```
+//! use framecheck::compare::{Tolerance, compare};
+//! use image::{Rgb, RgbImage};
+//!
+//! let grey = |level| RgbImage::from_pixel(64, 64, Rgb([level; 3])).into();
+//! let criteria = Tolerance::Portable.into();
+//! assert!(compare(&grey(100), &grey(101), &criteria).failure.is_none());
+//! assert!(compare(&grey(100), &grey(103), &criteria).failure.is_some());
+//! ```
 
-use image::{DynamicImage, GrayImage, RgbImage};
-use schemars::JsonSchema;
+mod criteria;
+mod evidence;
+mod exact;
+mod flip;
+mod limits;
+mod local;
+mod math;
+mod pair;
+mod regions;
+mod scores;
+mod tile;
+
+use image::{DynamicImage, RgbImage};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Tolerance {
-    Exact,
-    Tight,
-    Portable,
-}
+pub use criteria::{Criteria, Rect, Tolerance};
+pub use flip::{FlipMap, FlipSummary, Ppd};
+pub use limits::{Limits, Percentile};
+pub use regions::Region;
+pub use scores::Scores;
 
-/// A box of pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Rect {
-    pub x: u32,
-    pub y: u32,
-    pub width: u32,
-    pub height: u32,
-}
+use pair::Pair;
+pub(crate) use regions::regions;
 
-/// Limits on whole-image figures, checked on top of the tolerance.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Limits {}
-
-#[derive(Clone, Debug)]
-pub struct Criteria {
-    pub tolerance: Tolerance,
-    pub ignore: Vec<Rect>,
-    /// Pixels that are not black here are ignored.
-    pub mask: Option<GrayImage>,
-    pub limits: Limits,
-    /// Work out the margin, FLIP and image-compare's scores on a pass too.
-    pub metrics: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Region {
-    #[serde(flatten)]
-    pub bounds: Rect,
-    /// How many pixels in it changed.
-    pub pixels: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FlipSummary {
-    pub mean: f32,
-    pub max: f32,
-}
+/// A verdict lists no more than this many regions.
+const MOST_REGIONS: usize = 20;
 
 /// The figures of a verdict, as they appear in JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Figures {
-    /// The worst local difference over the tolerance's limit: above 1 fails.
+    /// The worst local difference over the tolerance's limit: above 1 fails. `exact` has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub severity: Option<f32>,
-    /// Largest first.
+    /// The largest regions that failed, largest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub regions: Vec<Region>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub flip: Option<FlipSummary>,
+    /// Slow, so only worked out for `metrics` or a limit on one of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores: Option<Scores>,
 }
 
-#[derive(Debug)]
+/// Whether two frames match, and if not, where and by how much.
+#[derive(Debug, Default)]
 pub struct Verdict {
     /// Why the images differ, in a sentence; `None` is a pass.
     pub failure: Option<String>,
     pub figures: Figures,
-    /// Made on a failure, where the sizes agree.
+    /// The FLIP error as a picture. Made on a failure, where the sizes agree.
     pub heat_map: Option<RgbImage>,
 }
 
+/// What a tolerance found wrong.
+struct Fault {
+    what: String,
+    regions: Vec<Region>,
+}
+
+/// Judges `actual` against `golden`.
 pub fn compare(golden: &DynamicImage, actual: &DynamicImage, criteria: &Criteria) -> Verdict {
-    let (width, height) = (golden.width(), golden.height());
-    if (width, height) != (actual.width(), actual.height()) {
-        let (other_width, other_height) = (actual.width(), actual.height());
-        return Verdict {
-            failure: Some(format!(
-                "the golden is {width}×{height} and the frame is {other_width}×{other_height}"
-            )),
-            figures: Figures::default(),
-            heat_map: None,
-        };
-    }
-    let mut verdict = Verdict {
-        failure: None,
-        figures: Figures::default(),
-        heat_map: None,
+    let mut verdict = Verdict::default();
+    let pair = match Pair::new([golden, actual], criteria) {
+        Ok(pair) => pair,
+        Err(reason) => {
+            verdict.failure = Some(reason);
+            return verdict;
+        }
     };
-    if golden == actual {
+    if let Some(fault) = exact::non_finite(&pair) {
+        verdict.heat_map = Some(flip::mark(&fault.regions, pair.size));
+        verdict.failure = Some(verdict.figures.record(fault));
         return verdict;
     }
-    let (golden, actual) = (golden.to_rgba8(), actual.to_rgba8());
-    let (side, limit) = match criteria.tolerance {
-        Tolerance::Exact => (1, 0.5),
-        Tolerance::Tight => (3, 40.0),
-        Tolerance::Portable => (8, 160.0),
+
+    let (severity, fault) = match criteria.tolerance {
+        Tolerance::Exact => (None, exact::judge(&pair)),
+        Tolerance::Tight => local::judge(&pair, local::TIGHT),
+        Tolerance::Portable => local::judge(&pair, local::PORTABLE),
     };
-    let mut sums = std::collections::HashMap::<_, i32>::new();
-    let mut heat_map = RgbImage::new(width, height);
-    for (x, y, pixel) in golden.enumerate_pixels() {
-        let ignored = criteria.ignore.iter().any(|rect| {
-            x.wrapping_sub(rect.x) < rect.width && y.wrapping_sub(rect.y) < rect.height
-        }) || (criteria.mask.as_ref()).is_some_and(|mask| mask[(x, y)][0] > 0);
-        for channel in 0..4 {
-            let difference = i32::from(actual[(x, y)][channel]) - i32::from(pixel[channel]);
-            if difference != 0 && !ignored {
-                *sums.entry((x / side, y / side, channel)).or_default() += difference.clamp(-8, 8);
-                heat_map[(x, y)].0 = [255, 128, 0];
-            }
+    let (figures, limits) = (&mut verdict.figures, &criteria.limits);
+    let mut failures = Vec::from_iter(fault.map(|fault| figures.record(fault)));
+    if criteria.metrics || limits.need_scores() {
+        failures.extend(limits.check_scores(figures.scores.insert(Scores::of(&pair))));
+    }
+    if criteria.metrics || limits.need_flip() || !failures.is_empty() {
+        figures.severity = severity;
+        let map = flip::map(&pair, limits.ppd);
+        failures.extend(limits.check_flip(&map, figures.flip.insert((&map).into())));
+        if !failures.is_empty() {
+            verdict.failure = Some(failures.join("; "));
+            verdict.heat_map = Some(flip::heat_map(&map));
         }
     }
-    let worst = sums.into_iter().map(|(key, sum)| (sum.abs(), key)).max();
-    if let Some((sum, (x, y, _))) = worst.filter(|(sum, _)| *sum as f32 > limit) {
-        let severity = sum as f32 / limit;
-        verdict.failure = Some(format!("differs by {severity:.1}× the limit"));
-        verdict.figures.severity = Some(severity);
-        let bounds = Rect {
-            x: x * side,
-            y: y * side,
-            width: side,
-            height: side,
-        };
-        let pixels = side * side;
-        verdict.figures.regions = vec![Region { bounds, pixels }];
-        verdict.heat_map = Some(heat_map);
-    }
     verdict
+}
+
+/// The FLIP error of each pixel: HDR-FLIP if either image has float samples, otherwise LDR-FLIP.
+/// `None` if the sizes differ or are zero, or a sample is not finite.
+pub fn flip(golden: &DynamicImage, actual: &DynamicImage, ppd: Ppd) -> Option<FlipMap> {
+    let criteria = Tolerance::Exact.into();
+    let pair = Pair::new([golden, actual], &criteria).ok()?;
+    exact::non_finite(&pair)
+        .is_none()
+        .then(|| flip::map(&pair, ppd))
+}
+
+impl Figures {
+    /// Keeps the fault's regions, and describes it.
+    fn record(&mut self, Fault { what, mut regions }: Fault) -> String {
+        let pixels: u32 = regions.iter().map(|region| region.pixels).sum();
+        let pixels = format!("{pixels} pixel{}", if pixels == 1 { "" } else { "s" });
+        let place = |Rect {
+                         x,
+                         y,
+                         width,
+                         height,
+                     }| format!("{width}×{height} at ({x}, {y})");
+        let sentence = match &regions[..] {
+            [] => what,
+            [only] => format!("{what}: {pixels} in {}", place(only.bounds)),
+            [largest, ..] => format!(
+                "{what}: {pixels} in {} regions, the largest {}",
+                regions.len(),
+                place(largest.bounds)
+            ),
+        };
+        regions.truncate(MOST_REGIONS);
+        self.regions = regions;
+        sentence
+    }
 }
