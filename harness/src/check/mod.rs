@@ -5,6 +5,8 @@ mod artifacts;
 mod case;
 mod criteria;
 mod explain;
+#[cfg(feature = "cli")]
+mod files;
 mod filter;
 mod project;
 mod result;
