@@ -1,0 +1,153 @@
+//! FLIP beside nv-flip, and the `compare` command beside odiff.
+
+use std::fs;
+use std::hint::black_box;
+use std::path::Path;
+use std::process::Command;
+use std::thread;
+
+use framecheck::compare::{Ppd, flip};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{DynamicImage, RgbImage};
+use nv_flip::FlipImageRgb8;
+use peers::pictures::{landscape, with_fault, with_noise};
+use peers::{Table, race, run};
+
+const SMALL: (&str, u32, u32) = ("384×216", 384, 216);
+const LARGE: [(&str, u32, u32); 2] = [("1080p", 1920, 1080), ("4K", 3840, 2160)];
+/// odiff's exit code for frames that differ.
+const ODIFF_DIFFERS: i32 = 22;
+
+fn main() {
+    let table = Table::start();
+    for (name, width, height) in [SMALL].into_iter().chain(LARGE) {
+        flip_map(&table, name, &landscape(width, height));
+    }
+    for (name, width, height) in LARGE {
+        files(&table, name, &landscape(width, height));
+    }
+    folders(&table, &landscape(SMALL.1, SMALL.2));
+}
+
+fn flip_map(table: &Table, name: &str, golden: &RgbImage) {
+    let images = [golden.clone(), with_noise(golden)];
+    let frames = images.clone().map(DynamicImage::from);
+    let mut ours = || {
+        drop(black_box(
+            flip(&frames[0], &frames[1], Ppd::default()).unwrap(),
+        ))
+    };
+    // Both start from 8-bit pixels in memory.
+    let mut theirs = || {
+        let [golden, actual] = (images.each_ref())
+            .map(|image| FlipImageRgb8::with_data(image.width(), image.height(), image));
+        black_box(nv_flip::flip(
+            golden,
+            actual,
+            nv_flip::DEFAULT_PIXELS_PER_DEGREE,
+        ));
+    };
+    let rounds = (10_000 / golden.height()) as usize;
+    let work = format!("FLIP map, {name}, every pixel different");
+    table.row(
+        &work,
+        "nv-flip",
+        race(rounds, [&mut ours, &mut theirs]),
+        16.0,
+    );
+}
+
+fn files(table: &Table, name: &str, golden: &RgbImage) {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    for (file, bytes) in ["golden.png", "noise.png", "fault.png"]
+        .iter()
+        .zip(variants(golden))
+    {
+        fs::write(folder.join(file), bytes).unwrap();
+    }
+    for (work, actual, differs, target) in [
+        ("±1 noise", "noise.png", false, 2.0),
+        ("noise and a fault, with pictures", "fault.png", true, 1.0),
+    ] {
+        let mut ours = || framecheck(folder, ["golden.png", actual], differs);
+        let mut theirs = || {
+            odiff(
+                folder,
+                ["golden.png", actual],
+                differs.then_some("diff.png"),
+            )
+        };
+        let times = race(11, [&mut ours, &mut theirs]);
+        table.row(&format!("Two {name} PNGs, {work}"), "odiff", times, target);
+    }
+}
+
+/// Of every ten pairs, three are the same file, six differ by noise and one has a fault.
+fn folders(table: &Table, golden: &RgbImage) {
+    const PAIRS: usize = 1000;
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let variants = variants(golden);
+    let variant = |pair: usize| [0, 0, 0, 1, 1, 1, 1, 1, 1, 2][pair % 10];
+    let paths = |pair: usize| ["golden", "actual", "diff"].map(|side| format!("{side}/{pair}.png"));
+    for side in ["golden", "actual", "diff"] {
+        fs::create_dir(folder.join(side)).unwrap();
+    }
+    for pair in 0..PAIRS {
+        let [golden, actual, _] = paths(pair);
+        fs::write(folder.join(golden), &variants[0]).unwrap();
+        fs::write(folder.join(actual), &variants[variant(pair)]).unwrap();
+    }
+    let half = |pairs: std::ops::Range<usize>| {
+        for pair in pairs {
+            let [golden, actual, diff] = paths(pair);
+            odiff(
+                folder,
+                [&golden, &actual],
+                (variant(pair) == 2).then_some(&diff),
+            );
+        }
+    };
+    let mut ours = || framecheck(folder, ["golden", "actual"], true);
+    let mut theirs = || {
+        thread::scope(|scope| {
+            scope.spawn(|| half(0..PAIRS / 2));
+            half(PAIRS / 2..PAIRS);
+        });
+    };
+    let times = race(3, [&mut ours, &mut theirs]);
+    table.row(
+        "Folders of 1,000 mixed 384×216 pairs",
+        "odiff, two at a time",
+        times,
+        2.0,
+    );
+}
+
+/// PNG files of `golden`, of it with noise, and of it with noise and a fault, at zlib's usual level.
+fn variants(golden: &RgbImage) -> [Vec<u8>; 3] {
+    let noisy = with_noise(golden);
+    [golden, &noisy, &with_fault(&noisy)].map(|image| {
+        let mut file = Vec::new();
+        let encoder =
+            PngEncoder::new_with_quality(&mut file, CompressionType::Default, FilterType::Adaptive);
+        image.write_with_encoder(encoder).unwrap();
+        file
+    })
+}
+
+fn framecheck(folder: &Path, paths: [&str; 2], differs: bool) {
+    let mut command = Command::new(peers::framecheck());
+    run(
+        command.current_dir(folder).arg("compare").args(paths),
+        differs.into(),
+    );
+}
+
+/// `diff` is the picture to write, for files that differ.
+fn odiff(folder: &Path, paths: [&str; 2], diff: Option<&str>) {
+    let mut command = Command::new(peers::tool("ODIFF"));
+    let code = diff.map_or(0, |_| ODIFF_DIFFERS);
+    run(command.current_dir(folder).args(paths).args(diff), code);
+}

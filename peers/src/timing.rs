@@ -1,0 +1,24 @@
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+/// The median time of each contender over `rounds`, after one to warm up. They take turns, so
+/// that a busy moment on the machine slows them alike.
+pub fn race<const N: usize>(rounds: usize, mut contenders: [&mut dyn FnMut(); N]) -> [Duration; N] {
+    let mut times = [(); N].map(|()| Vec::new());
+    for _ in 0..=rounds {
+        for (contender, times) in contenders.iter_mut().zip(&mut times) {
+            let start = Instant::now();
+            contender();
+            times.push(start.elapsed());
+        }
+    }
+    times.map(|mut times| *times[1..].select_nth_unstable(rounds / 2).1)
+}
+
+/// Runs `command` quietly. It must exit with `code`, so that a quick error is never timed as work.
+pub fn run(command: &mut Command, code: i32) {
+    let output = command.stdout(Stdio::null()).output();
+    let output = output.unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(code), "{command:?}: {errors}");
+}
