@@ -14,6 +14,7 @@ use toml::de::{DeTable, DeValue};
 
 const MAX_BYTES: u64 = 16 << 20;
 const MAX_DEPTH: usize = 64;
+const BACKSLASH_HINT: &str = "; write a path with `/`, or between single quotes";
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -39,10 +40,17 @@ impl Source {
     pub fn table(&self, offset: usize) -> Result<DeTable<'_>> {
         let table = DeTable::parse(&self.text).map_err(|error| {
             let span = error.span().unwrap_or(0..0);
-            let before = &self.text[..self.text.floor_char_boundary(span.start)];
-            let hint = match before.ends_with('\\') || error.message().contains("unicode value") {
-                true => "; write a path with `/`, or between single quotes",
-                false => "",
+            let (before, after) = self
+                .text
+                .split_at(self.text.floor_char_boundary(span.start));
+            let hint = match error.message() {
+                message if before.ends_with('\\') || message.contains("unicode value") => {
+                    BACKSLASH_HINT
+                }
+                _ if before.trim_end().ends_with('=') && after.trim_start().starts_with('#') => {
+                    "; write a colour between quotes"
+                }
+                _ => "",
             };
             self.error(span, format!("{}{hint}", error.message()))
         })?;
@@ -77,6 +85,16 @@ impl Source {
             }
             DeValue::Float(number) if !number.as_str().parse().is_ok_and(f32::is_finite) => {
                 return Err(self.error(span, format!("expected a finite number, not {number}")));
+            }
+            // Such as the tab that "art\tiles.png" holds.
+            DeValue::String(text)
+                if text.contains(char::is_control)
+                    && !self.text[span.clone()].contains(char::is_control) =>
+            {
+                return Err(self.error(
+                    span,
+                    format!("a backslash here makes a control character{BACKSLASH_HINT}"),
+                ));
             }
             DeValue::Table(table) => DeValue::Table(self.checked_table(table, offset, depth)?),
             DeValue::Array(items) => {

@@ -1,6 +1,6 @@
 //! A scene's matrix to its views and cases.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -167,6 +167,14 @@ impl File {
         let mut axes = self.view_axes()?;
         let split = axes.len();
         axes.extend(self.case_axes()?);
+        for axis in &axes {
+            let mut seen = HashSet::new();
+            if let Some(step) = axis.steps.iter().find(|step| !seen.insert(&step.label)) {
+                return Err(
+                    matrix.problem(format!("`{}` has the value {} twice", axis.key, step.text))
+                );
+            }
+        }
         let (view_axes, case_axes) = axes.split_at(split);
         let count = |axes: &[Axis]| product(axes.iter().map(|axis| axis.steps.len()));
         matrix.check_size(count(view_axes).saturating_mul(count(case_axes) + channels.len()))?;
@@ -185,13 +193,15 @@ impl File {
                 .collect();
             name::check(&format!("case{variant}")).map_err(|why| matrix.problem(why))?;
             let mut view = self.view(scene, &variant, &steps);
+            let mut seen = HashSet::new();
             for case_picks in combinations(case_axes) {
                 let picks = [&view_picks[..], &case_picks].concat();
                 let excluded =
                     |rule: &Exclusion| rule.iter().all(|(axis, matches)| matches[picks[*axis]]);
                 if !exclusions.iter().any(excluded) {
+                    let case = lit_case(scene, &variant, &picked(&axes, &picks));
                     view.cases
-                        .extend(lit_case(scene, &variant, &picked(&axes, &picks)));
+                        .extend(case.filter(|case| seen.insert(case.id.clone())));
                 }
             }
             if !view.cases.is_empty() {
@@ -230,9 +240,9 @@ impl File {
     }
 }
 
-/// `None` for the repeats of a supersampled case, to which MSAA does not apply.
+/// MSAA does not apply to a supersampled case, so all of its steps give the same one.
 fn lit_case(scene: &str, variant: &str, steps: &[(&Axis, &Step)]) -> Option<Case> {
-    let [.., (_, ssaa), (msaa_axis, msaa), (_, sky)] = steps else {
+    let [.., (_, ssaa), (_, msaa), (_, sky)] = steps else {
         return None;
     };
     let (&Setting::Ssaa(factor), &Setting::Msaa(samples), Setting::Sky(gradient)) =
@@ -240,9 +250,7 @@ fn lit_case(scene: &str, variant: &str, steps: &[(&Axis, &Step)]) -> Option<Case
     else {
         return None;
     };
-    if factor > 1 && msaa.text != msaa_axis.steps[0].text {
-        return None;
-    }
+
     let sampling = Sampling {
         ssaa: factor,
         msaa: if factor > 1 { 1 } else { samples },

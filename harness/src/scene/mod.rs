@@ -195,3 +195,6 @@ pub fn schema() -> String {
         generator.into_root_schema_for::<file::File>().as_value()
     )
 }
+
+#[cfg(test)]
+pub mod tests;
