@@ -326,7 +326,7 @@ impl<'a> Builder<'a> {
         let instance = Instance {
             transform,
             tint: tint.color,
-            ambient: tint.ambient,
+            ambient: tint.ambient.unwrap_or(self.scene.lights.ambient),
             neighbours: packing.neighbours,
             towards_neighbours: packing.towards_neighbours,
             burial: packing.burial,

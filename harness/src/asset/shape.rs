@@ -10,6 +10,9 @@ use crate::scene::{Object, Shape};
 /// The cosine of 40 degrees: sharper corners of a profile stay hard.
 const CREASE: f32 = 0.766;
 
+/// Some rasterisers interpolate a huge clipped triangle whole pixels off, so a ground is cut into cells.
+const PLANE_CELL: f32 = 50.0;
+
 /// A point of an outline, as radius and height, with its normal.
 type Ring = (Vec2, Vec2);
 
@@ -52,7 +55,7 @@ pub fn mesh(shape: Shape, object: &Object) -> Mesh {
     let radius = object.radius();
     let top = object.height.map_or(1.0, |height| height.0) / 2.0;
     let segments = object.segments.map(|count| count.0).unwrap_or(match shape {
-        Shape::Plane => 1,
+        Shape::Plane => ((side(0).max(side(1)) / PLANE_CELL).ceil() as u32).clamp(1, 64),
         Shape::Sphere => 48,
         _ => 32,
     });

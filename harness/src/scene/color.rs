@@ -97,14 +97,15 @@ schema!(Color, [], |generator| {
 #[derive(Clone, Copy, Debug)]
 pub struct Tint {
     pub color: Vec3,
-    pub ambient: Vec3,
+    /// Only a named tint has its own.
+    pub ambient: Option<Vec3>,
 }
 
 impl From<Color> for Tint {
     fn from(color: Color) -> Self {
         Self {
             color: color.linear(),
-            ambient: Color::grey(0.25).linear(),
+            ambient: None,
         }
     }
 }
@@ -132,7 +133,7 @@ impl TryFrom<toml::Value> for Tints {
                 let tints: Vec<_> = named
                     .map(|&(_, color, ambient)| Tint {
                         color: decode_srgb(color.into()),
-                        ambient: decode_srgb(ambient.into()),
+                        ambient: Some(decode_srgb(ambient.into())),
                     })
                     .collect();
                 if tints.is_empty() {

@@ -16,7 +16,7 @@ use super::object::check_objects;
 use super::sky::Gradient;
 use super::{
     Amount, Array, At, Camera, Checked, Count, List, Material, Object, Pass, Post, Scene, Sources,
-    Texture,
+    Texture, name,
 };
 use crate::check::{ExpectedFailure, Rules};
 use crate::compare::{Limits, Rect, Tolerance};
@@ -136,6 +136,16 @@ impl File {
         for camera in self.camera.iter().chain(self.cameras.values()) {
             camera.check()?;
         }
+        name::check_all(
+            self.cameras
+                .iter()
+                .map(|(name, camera)| (name.as_str(), camera.place())),
+        )?;
+        name::check_all(
+            self.skies
+                .iter()
+                .map(|(name, sky)| (name.as_str(), sky.place())),
+        )?;
         for texture in self.textures.values() {
             texture.check()?;
         }

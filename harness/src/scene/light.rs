@@ -20,6 +20,8 @@ pub struct Lights {
     pub fill: Light,
     pub back: Light,
     pub shadows: bool,
+    /// The share of the sky's light that objects without a named tint take.
+    pub ambient: Vec3,
 }
 
 /// Changes to the three lights.
@@ -34,6 +36,8 @@ pub(super) struct Rig {
     back: Lamp,
     /// Whether the key light casts shadows. Default: true.
     shadows: Option<bool>,
+    /// The share of the sky's light that objects without a named tint take. Default: 0.25.
+    ambient: Option<Color>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -64,6 +68,7 @@ impl Rig {
                 .back
                 .light([0.4545, -0.7660, 0.4545], [0.3231, 0.3608, 0.3937], None)?,
             shadows: self.shadows.unwrap_or(true),
+            ambient: self.ambient.unwrap_or(Color::grey(0.25)).linear(),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! A scene's matrix to its views and cases.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -101,27 +101,6 @@ impl At<Matrix> {
             format_args!("the matrix is over the limit of {MAX_CASES} cases"),
         )
     }
-
-    fn check_ids(&self, views: &[View]) -> Checked {
-        self.require(!views.is_empty(), "`exclude` leaves no case")?;
-        let mut seen = HashMap::new();
-        for Case { id, .. } in views.iter().flat_map(|view| &view.cases) {
-            let (_, file) = id.split_once('/').unwrap_or_default();
-            name::check(file).map_err(|why| self.problem(why))?;
-            match seen.insert(id.to_lowercase(), id) {
-                Some(other) if other == id => {
-                    return Err(self.problem(format!("the matrix gives `{id}` twice")));
-                }
-                Some(other) => {
-                    return Err(self.problem(format!(
-                        "`{other}` and `{id}` would share a golden on a case-insensitive disk"
-                    )));
-                }
-                None => {}
-            }
-        }
-        Ok(())
-    }
 }
 
 fn product(lengths: impl Iterator<Item = usize>) -> usize {
@@ -191,6 +170,7 @@ impl File {
                 .iter()
                 .flat_map(|(_, step)| ["-", &step.label])
                 .collect();
+            // At once, before a huge value is copied into every view.
             name::check(&format!("case{variant}")).map_err(|why| matrix.problem(why))?;
             let mut view = self.view(scene, &variant, &steps);
             let mut seen = HashSet::new();
@@ -213,7 +193,12 @@ impl File {
                 views.push(view);
             }
         }
-        matrix.check_ids(&views)?;
+        matrix.require(!views.is_empty(), "`exclude` leaves no case")?;
+        let files = views
+            .iter()
+            .flat_map(|view| &view.cases)
+            .map(|case| &case.id[scene.len() + 1..]);
+        name::check_all(files.map(|file| (file, matrix.place())))?;
         Ok(views)
     }
 

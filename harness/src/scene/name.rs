@@ -1,5 +1,9 @@
 //! Names that become part of a golden's path, and so must work on every disk.
 
+use std::collections::HashMap;
+
+use super::{At, Checked};
+
 /// Leaves room in a 255-byte file name for the endings of goldens and artifacts.
 const MAX_BYTES: usize = 180;
 
@@ -19,6 +23,25 @@ pub fn check(name: &str) -> Result<(), String> {
         return Ok(());
     };
     Err(format!("`{name}` cannot be part of a golden's path: {why}"))
+}
+
+/// Checks each name, and that no two would be one file on a case-insensitive disk.
+pub fn check_all<'a>(names: impl Iterator<Item = (&'a str, At<()>)>) -> Checked {
+    let mut seen = HashMap::new();
+    for (name, place) in names {
+        check(name).map_err(|why| place.problem(why))?;
+        if let Some(other) = seen.insert(name.to_lowercase(), name) {
+            let disk = if other == name {
+                "any"
+            } else {
+                "a case-insensitive"
+            };
+            return Err(place.problem(format!(
+                "`{other}` and `{name}` would share a golden on {disk} disk"
+            )));
+        }
+    }
+    Ok(())
 }
 
 pub fn check_scene(name: &str) -> Result<(), String> {

@@ -36,7 +36,7 @@ pub struct Object {
     pub tube_radius: Option<Positive>,
     /// A lathe's outline, as [radius, y] points. Corners sharper than 40 degrees stay hard.
     pub profile: Option<At<Vec<Array<f32, 2>>>>,
-    /// How many sides a round shape has (default 32, or 48 for a sphere), or how many cells cross a plane (default 1).
+    /// How many sides a round shape has (default 32, or 48 for a sphere), or how many cells cross a plane (default: one for each 50 units, up to 64).
     pub segments: Option<Count<2048>>,
     /// Shades each side of a round shape flat, as for a pyramid.
     pub faceted: Option<bool>,

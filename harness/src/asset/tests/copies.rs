@@ -81,6 +81,8 @@ fn tints_take_turns() {
     assert_near(tints[1].tint, [0.0, 0.0, 1.0]);
     assert_near(tints[2].ambient, [0.0509; 3]);
     assert_near(tints[3].tint, [1.0, 0.0331, 0.0331]);
+    let lit = world("lights.ambient = 1\nobjects = [{ shape = 'box', tint = '#f00' }]");
+    assert_near(lit.instances[0].ambient, [1.0; 3]);
     let all = object("shape = 'box', repeat.row = 14, tint = 'all'").instances;
     assert_eq!(
         all.iter().rposition(|other| other.tint == all[0].tint),

@@ -155,5 +155,5 @@ fn meshes_tiles_and_transforms_are_the_same_everywhere() {
     for instance in &world.instances {
         hasher.update(bytemuck::bytes_of(&instance.transform.to_cols_array()));
     }
-    assert_eq!(&hasher.finalize().to_hex()[..16], "HASH");
+    assert_eq!(&hasher.finalize().to_hex()[..16], "c80df9bb92a1c326");
 }

@@ -72,6 +72,15 @@ fn a_planes_texture_starts_at_its_far_left() {
     }
 }
 
+#[rstest]
+#[case("10", 1)]
+#[case("[10, 120]", 3)]
+#[case("1e6", 64)]
+fn a_large_plane_is_cut_into_cells(#[case] size: &str, #[case] cells: usize) {
+    let world = object(&format!("shape = 'plane', size = {size}"));
+    assert_eq!(triangles(&world.meshes[0]).count(), 2 * cells * cells);
+}
+
 /// Seen from outside, U then V must turn clockwise, or pictures would be mirrored.
 #[rstest]
 fn no_texture_is_mirrored(
