@@ -88,16 +88,15 @@ fn sheen(surface: Surface, to_camera: vec3f) -> Radiance {
 }
 
 fn shade(surface: Surface, receiver: Receiver) -> Radiance {
-    if surface.unlit {
-        return lit_by(WHITE, surface.albedo);
-    }
     let key = direct(surface, receiver, rig.key_direction, rig.key_diffuse, rig.key_specular) * receiver.key_visibility;
     let fill = direct(surface, receiver, rig.fill_direction, rig.fill_diffuse, rig.fill_specular);
     let back = direct(surface, receiver, rig.back_direction, rig.back_diffuse, rig.back_specular);
     let ambient = receiver.ambient * diffuse_color(surface) * surface.occlusion;
-    return lit_by(HORIZON_TINTED, key + fill + transmitted(surface))
+    let lit = lit_by(HORIZON_TINTED, key + fill + transmitted(surface))
         + lit_by(ZENITH_TINTED, back)
         + lit_by(hemisphere(surface.normal.y), ambient)
         + sheen(surface, receiver.to_camera)
         + lit_by(WHITE, surface.emission);
+    // No branch: lavapipe compiles a shader again for each value of a uniform that it branches on.
+    return lit * f32(!surface.unlit) + lit_by(WHITE, surface.albedo) * f32(surface.unlit);
 }

@@ -2,7 +2,7 @@
 
 import framecheck::bump::map_normal;
 import framecheck::surface::Point;
-import framecheck::texture::{fetch, sample_texture, sample_triplanar};
+import framecheck::texture::{fetch, note_level, triplanar};
 
 // Two rows of a 2x3 matrix. The first row's w picks the UV set.
 alias UvTransform = array<vec4f, 2>;
@@ -38,20 +38,29 @@ fn mapped_uv(point: Point, transform: UvTransform) -> vec2f {
     return vec2f(dot(transform[0].xyz, uv), dot(transform[1].xyz, uv));
 }
 
-@if(COLOR_MAP)
-fn project(map: texture_2d<f32>, point: Point) -> vec4f {
-    @if(TRIPLANAR) {
-        return sample_triplanar(map, color_map_sampler, point.position * maps.detail_scale, point.normal);
-    }
-    @else {
-        return sample_texture(map, color_map_sampler, mapped_uv(point, maps.color_map_transform) * maps.detail_scale);
-    }
+fn color_texel(point: Point, uv: vec2f, weight: f32) -> vec4f {
+    note_level(uv, weight);
+    // Not through `fetch`: SwiftShader crashes on a table's texture passed to a function.
+    @if(TEXTURE_TABLE) return textureSample(texture_table[point.main_texture], color_map_sampler, uv) * weight;
+    @else return fetch(color_map, color_map_sampler, uv) * weight;
+}
+
+@if(COLOR_MAP && TRIPLANAR)
+fn project(point: Point) -> vec4f {
+    let planes = triplanar(point.position * maps.detail_scale, point.normal);
+    return color_texel(point, planes.x, planes.weights.x)
+        + color_texel(point, planes.y, planes.weights.y)
+        + color_texel(point, planes.z, planes.weights.z);
+}
+
+@if(COLOR_MAP && !TRIPLANAR)
+fn project(point: Point) -> vec4f {
+    return color_texel(point, mapped_uv(point, maps.color_map_transform) * maps.detail_scale, 1.0);
 }
 
 fn mapped_color(point: Point) -> vec4f {
     @if(COLOR_MAP) {
-        @if(TEXTURE_TABLE) let texel = project(texture_table[point.main_texture], point);
-        @else let texel = project(color_map, point);
+        let texel = project(point);
         return vec4f(mix(vec3f(1.0), texel.rgb * maps.detail_boost, maps.detail_strength), texel.a);
     }
     @else {

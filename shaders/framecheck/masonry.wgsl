@@ -62,7 +62,7 @@ fn cut_joints(style: u32, footprint: Footprint, normal: vec3f) -> Cut {
     let joints = joints_of(style);
     let slabs = style == SLABS;
     // The bias keeps a face at exactly 45 degrees from flickering between the two walls.
-    let faces_x = abs(normal.x) > abs(normal.z) * 1.01 && !slabs;
+    let faces_x = (abs(normal.x) > abs(normal.z) * 1.01) & !slabs;
     let across = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), faces_x);
     let up = select(vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), slabs);
     let level = smoothstep(0.75, 0.95, abs(normal.y));

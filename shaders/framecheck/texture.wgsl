@@ -6,7 +6,7 @@ import framecheck::channel::record_mip;
 @group(2) @binding(0) var level_probe: texture_2d<f32>;
 @group(2) @binding(1) var level_probe_sampler: sampler;
 
-// The one place that samples, so that the texture and its twin cannot be sampled differently.
+// One function for both, so that the texture and its twin cannot be sampled differently.
 fn fetch(map: texture_2d<f32>, map_sampler: sampler, uv: vec2f) -> vec4f {
     return textureSample(map, map_sampler, uv);
 }
@@ -22,14 +22,15 @@ fn sample_texture(map: texture_2d<f32>, map_sampler: sampler, uv: vec2f) -> vec4
     return fetch(map, map_sampler, uv);
 }
 
-// Projects along the world's axes, so it needs no UVs and stays put when the object moves.
-fn sample_triplanar(map: texture_2d<f32>, map_sampler: sampler, position: vec3f, normal: vec3f) -> vec4f {
+// Projections along the world's three axes, which need no UVs and stay put when an object moves.
+struct Triplanar {
+    x: vec2f,
+    y: vec2f,
+    z: vec2f,
+    weights: vec3f,
+}
+
+fn triplanar(position: vec3f, normal: vec3f) -> Triplanar {
     let squared = normal * normal;
-    let weights = squared * squared / dot(squared, squared);
-    note_level(position.zy, weights.x);
-    note_level(position.xz, weights.y);
-    note_level(position.xy, weights.z);
-    return fetch(map, map_sampler, position.zy) * weights.x
-        + fetch(map, map_sampler, position.xz) * weights.y
-        + fetch(map, map_sampler, position.xy) * weights.z;
+    return Triplanar(position.zy, position.xz, position.xy, squared * squared / dot(squared, squared));
 }

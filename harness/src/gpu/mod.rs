@@ -24,7 +24,7 @@ use crate::frame::{FORMAT, Provenance};
 pub unsafe fn hush_drivers() {
     if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
         // SAFETY: the caller's promise.
-        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", std::env::temp_dir()) };
     }
 }
 
