@@ -7,6 +7,7 @@ mod init;
 mod lint;
 mod list;
 mod merge;
+mod mutate;
 mod options;
 mod prune;
 mod render;
@@ -89,6 +90,7 @@ enum Command {
     Merge(merge::Args),
     Lint(lint::Args),
     Init(init::Args),
+    Mutate(mutate::Args),
     List(list::Args),
     Watch(watch::Args),
     Doctor(doctor::Args),
@@ -116,6 +118,7 @@ pub fn main() -> ExitCode {
         Command::Merge(args) => args.run(&common),
         Command::Lint(args) => args.run(&common),
         Command::Init(args) => args.run(&common),
+        Command::Mutate(args) => args.run(&common),
         Command::List(args) => args.run(&common),
         Command::Watch(args) => args.run(&common),
         Command::Doctor(args) => args.run(&common),

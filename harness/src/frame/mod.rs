@@ -83,7 +83,8 @@ mod tests {
 
     fn frame(format: u32) -> Frame {
         // Large enough for an EXR of several blocks.
-        let image = ImageBuffer::from_fn(70, 90, |x, y| Rgba([x as u16 * 900, y as u16, 3, 60_000]));
+        let image =
+            ImageBuffer::from_fn(70, 90, |x, y| Rgba([x as u16 * 900, y as u16, 3, 60_000]));
         Frame {
             image: image.into(),
             provenance: Some(Provenance {

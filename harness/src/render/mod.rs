@@ -10,6 +10,7 @@ mod darkroom;
 mod flight;
 mod glare;
 mod inputs;
+pub mod lint;
 mod material;
 mod passes;
 mod pipeline;

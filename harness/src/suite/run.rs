@@ -102,10 +102,13 @@ pub fn placed(
         ..CaseResult::default()
     });
     let path = &job.scene.source.path;
+    let channel = case
+        .channel()
+        .map(|channel| ("channel".into(), channel.name().into()));
     CaseResult {
         id: case.id.clone(),
         source: Some(path.strip_prefix(&project.root).unwrap_or(path).into()),
-        axes: case.axes.clone(),
+        axes: case.axes.clone().into_iter().chain(channel).collect(),
         view: Some(job.view().id.clone()),
         ..result
     }

@@ -1,10 +1,13 @@
 //! Tests through the command line and the public API, in one binary so that they link once.
 
 mod accept;
+mod commands;
 mod compare;
 mod diagnosis;
 mod library;
 mod models;
+mod mutation;
+mod rendering;
 mod reports;
 mod scene_files;
 mod shaders;

@@ -1,0 +1,1 @@
+//! Checks shaders against scenes with no device.
