@@ -34,7 +34,7 @@ pub fn accept(run: &Run, mut acceptance: Acceptance) -> Vec<CaseResult> {
     let mut settled = HashSet::new();
     let mut unsettled: HashSet<_> = left.iter().map(|case| &case.view).collect();
     for case in chosen {
-        let result = acceptance.take(case, acceptance.for_adapter);
+        let result = acceptance.take(case);
         let refused = result.status == Status::Error;
         if refused {
             &mut unsettled
@@ -43,6 +43,9 @@ pub fn accept(run: &Run, mut acceptance: Acceptance) -> Vec<CaseResult> {
         }
         .insert(&case.view);
         results.push(result);
+    }
+    if acceptance.for_adapter {
+        return results;
     }
     // A passing channel offers a fresh table of names, which is true of its view's goldens only
     // once they are all accepted.
@@ -53,30 +56,25 @@ pub fn accept(run: &Run, mut acceptance: Acceptance) -> Vec<CaseResult> {
     for case in
         tables.filter(|case| settled.contains(&case.view) && !unsettled.contains(&case.view))
     {
-        results.push(acceptance.take(case, false));
+        results.push(acceptance.take(case));
     }
     results
 }
 
 impl Acceptance<'_> {
-    fn take(&mut self, case: &CaseResult, for_adapter: bool) -> CaseResult {
+    fn take(&mut self, case: &CaseResult) -> CaseResult {
         let mut result = CaseResult {
             id: case.id.clone(),
             status: Status::Pass,
             ..CaseResult::default()
         };
-        if let Err(error) = self.copy(case, for_adapter, &mut result) {
+        if let Err(error) = self.copy(case, &mut result) {
             (result.status, result.message) = (Status::Error, Some(format!("{error:#}")));
         }
         result
     }
 
-    fn copy(
-        &mut self,
-        case: &CaseResult,
-        for_adapter: bool,
-        result: &mut CaseResult,
-    ) -> Result<()> {
+    fn copy(&mut self, case: &CaseResult, result: &mut CaseResult) -> Result<()> {
         check_id(&case.id)?;
         let artifacts = case.artifacts.clone().unwrap_or_default();
         let why = case.message.as_deref().unwrap_or("the run kept none");
@@ -110,7 +108,7 @@ impl Acceptance<'_> {
             "{} has changed since this frame was compared with it; test again",
             compared.name
         );
-        if for_adapter {
+        if self.for_adapter {
             store.adapter_slot(&case.id, &frame)?.write(&bytes)?;
         } else {
             compared.write(&bytes)?;

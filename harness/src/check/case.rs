@@ -71,7 +71,9 @@ impl Checker<'_> {
                 // A known failure is no reason to replace the golden that other adapters pass.
                 if force || (!matched && (for_adapter || !result.allowed)) {
                     self.replace(&case, for_adapter, result)?;
-                } else if let Some(fresh) = case.with_fresh_table().filter(|_| matched) {
+                } else if let Some(fresh) =
+                    case.with_fresh_table().filter(|_| matched && !for_adapter)
+                {
                     case.slot.write(&fresh.encode()?)?;
                     result.written = true;
                     result.message = Some("its table of names was out of date".into());

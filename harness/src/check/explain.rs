@@ -91,19 +91,17 @@ impl Checker<'_> {
 
     /// Reads a lit case's frames back from its artifacts, so that a run need not hold them all.
     fn weigh(&self, result: &CaseResult, lit: &mut Lit) -> Result<()> {
-        let ssaa = result
-            .axes
-            .get("ssaa")
-            .and_then(|factor| factor.parse().ok());
+        let axis = |name| result.axes.get(name)?.parse::<u32>().ok();
+        let samples = axis("ssaa").map(|factor| factor * factor * axis("msaa").unwrap_or(1));
         let pictures = result
             .artifacts
             .as_ref()
             .and_then(|files| files.golden.as_ref().zip(files.actual.as_ref()));
         match pictures {
-            _ if result.status == Status::Pass => lit.add_pass(ssaa),
+            _ if result.status == Status::Pass => lit.add_pass(samples),
             Some((golden, actual)) if differs(result) => {
                 let read = |file| Frame::read(&self.project.out.join(file));
-                lit.add_failure(&read(golden)?, &read(actual)?, ssaa);
+                lit.add_failure(&read(golden)?, &read(actual)?, samples);
             }
             _ => {}
         }

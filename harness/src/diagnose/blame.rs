@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 
 use super::difference::worst;
 use super::measure::{count, describe};
+use super::objects::{Objects, common};
 use super::{Cause, Difference, Evidence, Stage, list};
 use crate::frame::{Channel, Name};
 
 /// A channel counts on an object if it changed on this share of the pixels that changed most.
 const LEAST_SHARE: f32 = 0.05;
+/// When this share of the objects moved, none of them is the likeliest cause.
+const NEARLY_ALL: f32 = 0.8;
 
 /// A change spreads to later channels and never to earlier ones. The mip level picks the texels
 /// that make the albedo, and a style sets both albedo and normals.
@@ -76,6 +79,17 @@ pub fn from_channels(evidence: &Evidence) -> Vec<Cause> {
         .is_some_and(|first| first.stage == Stage::Geometry)
     {
         causes.retain(|cause| cause.stage != Stage::Shadow);
+    }
+    let moved = causes
+        .iter()
+        .filter(|cause| cause.stage == Stage::Geometry)
+        .count();
+    let all = objects.count();
+    if moved >= 3 && moved as f32 >= NEARLY_ALL * all as f32 {
+        let detail = format!(
+            "the geometry of {moved} of the {all} objects in view changed, which points to the camera or to a shader that they share"
+        );
+        causes.insert(0, cause(None, Stage::Geometry, detail));
     }
     causes
 }
@@ -206,88 +220,5 @@ pub fn cause(owner: Option<Name>, stage: Stage, detail: String) -> Cause {
         instance,
         stage,
         detail,
-    }
-}
-
-/// The narrowest name that covers all of `names`.
-pub fn common<'a>(mut names: impl Iterator<Item = Option<&'a Name>>) -> Option<Name> {
-    let mut common = names.next()??.clone();
-    for name in names {
-        let name = name.filter(|name| name.name == common.name)?;
-        if name.part != common.part {
-            common.part = common
-                .part
-                .zip(name.part.as_ref())
-                .and_then(|(a, b)| shared_path(&a, b));
-        }
-        common.instance = common.instance.filter(|_| name.instance == common.instance);
-    }
-    Some(common)
-}
-
-fn shared_path(a: &str, b: &str) -> Option<String> {
-    let steps = a
-        .split('/')
-        .zip(b.split('/'))
-        .map_while(|(a, b)| (a == b).then_some(a));
-    Some(Vec::from_iter(steps).join("/")).filter(|path| !path.is_empty())
-}
-
-/// Who is where, as far as the channels tell.
-pub struct Objects<'a> {
-    ids: Option<&'a Difference>,
-    depth: Option<&'a Difference>,
-    /// For each name, its pixels in the golden and in the frame, and those in just one of them.
-    areas: Vec<[usize; 3]>,
-}
-
-impl<'a> Objects<'a> {
-    pub fn of(evidence: &'a Evidence) -> Self {
-        let ids = evidence.channel(&Channel::Object);
-        let mut areas = vec![[0; 3]; ids.map_or(0, |ids| ids.names.len())];
-        for (ids, pixel) in ids
-            .iter()
-            .flat_map(|ids| (0..ids.ignored.len()).map(move |pixel| (ids, pixel)))
-        {
-            let shown = [0, 1].map(|side| ids.id(side, pixel));
-            for (side, id) in shown.iter().enumerate() {
-                if let Some(id) = *id {
-                    areas[id][side] += 1;
-                    areas[id][2] += usize::from(shown[0] != shown[1]);
-                }
-            }
-        }
-        Self {
-            ids,
-            depth: evidence.channel(&Channel::Depth),
-            areas,
-        }
-    }
-
-    /// The object that answers for a pixel. Where one took another's place, that is the nearer,
-    /// since the other was only uncovered or hidden; failing that, the one that changed more.
-    pub fn answerable(&self, pixel: usize) -> Option<&'a Name> {
-        let ids = self.ids?;
-        let id = match [0, 1].map(|side| ids.id(side, pixel)) {
-            [Some(then), Some(now)] if then != now => {
-                let depth = |side: usize| Some(self.depth?.values[side][pixel]?[0]);
-                let unrest = |id: usize| {
-                    let [golden, actual, either] = self.areas[id];
-                    either as f32 / (golden + actual) as f32
-                };
-                let depths = depth(0).zip(depth(1)).filter(|(then, now)| then != now);
-                let golden = depths.map_or(unrest(then) > unrest(now), |(then, now)| then < now);
-                if golden { then } else { now }
-            }
-            [then, now] => now.or(then)?,
-        };
-        Some(&ids.names[id])
-    }
-
-    /// Whether the golden (side 0) or the frame (side 1) shows any of `whole`.
-    fn shows(&self, side: usize, whole: &Name) -> bool {
-        let names = self.ids.iter().flat_map(|ids| &ids.names).zip(&self.areas);
-        let mut shown = names.filter(|(_, area)| area[side] > 0);
-        shown.any(|(name, _)| common([Some(whole), Some(name)].into_iter()).as_ref() == Some(whole))
     }
 }

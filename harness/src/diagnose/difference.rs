@@ -9,13 +9,14 @@ use std::ops::Range;
 use image::{GenericImageView, Rgb, RgbImage};
 
 use super::measure::{Allowance, describe, distance};
-use crate::compare::{Criteria, Figures, Rect, Region, Verdict, compare};
+use crate::compare::{Criteria, Verdict, compare, regions};
 use crate::frame::{Channel, Frame, Name, Value};
 
 /// A crowd is counted in a window that reaches this far each way.
 const REACH: usize = 2;
 /// The weight of an off pixel that no neighbour explains, against 1 for an edge that shifted.
 const UNEXPLAINED: u32 = 2;
+const MOST_REGIONS: usize = 20;
 
 pub struct Difference {
     pub channel: Channel,
@@ -39,11 +40,7 @@ impl Difference {
         actual: &Frame,
         criteria: &Criteria,
     ) -> Verdict {
-        let mut verdict = Verdict {
-            failure: None,
-            figures: Figures::default(),
-            heat_map: None,
-        };
+        let mut verdict = Verdict::default();
         let same_names = golden
             .names()
             .iter()
@@ -60,7 +57,12 @@ impl Difference {
         if difference.fails() {
             let worst = worst(difference.changed.iter().map(|&(_, distance)| distance));
             verdict.failure = Some(describe(channel, worst, difference.changed.len()));
-            verdict.figures.regions = difference.regions();
+            let places = difference
+                .changed
+                .iter()
+                .map(|&(pixel, _)| difference.position(pixel));
+            verdict.figures.regions = regions(places, actual.image.dimensions());
+            verdict.figures.regions.truncate(MOST_REGIONS);
             verdict.heat_map = Some(difference.heat_map(worst, channel.colours(golden)));
         }
         verdict
@@ -83,7 +85,10 @@ impl Difference {
             values: [golden, actual].map(|frame| channel.decode(&frame.image)),
             names: Vec::new(),
             edited: Vec::new(),
-            ignored: ignored(criteria, width, height),
+            ignored: match criteria.whole_mask((width, height)) {
+                Some(mask) => mask.iter().map(|&level| level > 0).collect(),
+                None => vec![false; width as usize * height as usize],
+            },
             changed: Vec::new(),
             severity: 0.0,
         };
@@ -160,17 +165,18 @@ impl Difference {
         if off <= allowance.floor || self.ignored[pixel] {
             return 0;
         }
-        let reach = |value: Value, other: &[Value]| {
-            Vec::from_iter(self.around(pixel, 1).map(|near| apart(value, other[near])))
+        let step = |values: &[Value]| {
+            worst(
+                self.around(pixel, 1)
+                    .map(|near| apart(values[pixel], values[near])),
+            )
         };
-        let step = |values: &[Value]| worst(reach(values[pixel], values).into_iter());
-        let allowed = allowance.floor + allowance.slope * step(golden).min(step(actual));
-        let found = |value, other| {
-            reach(value, other)
-                .into_iter()
-                .any(|apart| apart <= allowed)
+        // Where an edge shifted, each frame has something like the other's value next door.
+        let found = |value, other: &[Value]| {
+            self.around(pixel, 1)
+                .any(|near| apart(value, other[near]) < off / 2.0)
         };
-        if off <= allowed {
+        if off <= allowance.floor + allowance.slope * step(golden).min(step(actual)) {
             0
         } else if found(golden[pixel], actual) && found(actual[pixel], golden) {
             1
@@ -179,25 +185,8 @@ impl Difference {
         }
     }
 
-    fn regions(&self) -> Vec<Region> {
-        let span = |along: &dyn Fn(usize) -> usize| {
-            let places = self.changed.iter().map(|&(pixel, _)| along(pixel) as u32);
-            let first = places.clone().min().unwrap_or(0);
-            (first, places.max().unwrap_or(0) - first + 1)
-        };
-        let ((x, width), (y, height)) = (
-            span(&|pixel| pixel % self.size[0]),
-            span(&|pixel| pixel / self.size[0]),
-        );
-        vec![Region {
-            bounds: Rect {
-                x,
-                y,
-                width,
-                height,
-            },
-            pixels: self.changed.len() as u32,
-        }]
+    fn position(&self, pixel: usize) -> (u32, u32) {
+        ((pixel % self.size[0]) as u32, (pixel / self.size[0]) as u32)
     }
 
     /// Changes from red to yellow, over the golden's picture in dim grey.
@@ -206,9 +195,9 @@ impl Difference {
             *colour = [colour.iter().map(|sample| sample / 10).sum(); 3];
         }
         for &(pixel, distance) in &self.changed {
-            let (x, y) = (pixel % self.size[0], pixel / self.size[0]);
+            let (x, y) = self.position(pixel);
             let heat = 60.0 + 180.0 * (distance / worst).min(1.0);
-            picture.put_pixel(x as u32, y as u32, Rgb([255, heat as u8, 40]));
+            picture.put_pixel(x, y, Rgb([255, heat as u8, 40]));
         }
         picture
     }
@@ -219,19 +208,4 @@ pub fn worst(distances: impl Iterator<Item = f32>) -> f32 {
     distances
         .filter(|distance| distance.is_finite())
         .fold(0.0, f32::max)
-}
-
-fn ignored(criteria: &Criteria, width: u32, height: u32) -> Vec<bool> {
-    let pixels = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-    let ignored = pixels.map(|(x, y)| {
-        let inside = |rect: &Rect| {
-            x.wrapping_sub(rect.x) < rect.width && y.wrapping_sub(rect.y) < rect.height
-        };
-        criteria.ignore.iter().any(inside)
-            || criteria
-                .mask
-                .as_ref()
-                .is_some_and(|mask| mask[(x, y)][0] > 0)
-    });
-    ignored.collect()
 }

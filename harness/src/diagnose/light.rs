@@ -1,8 +1,11 @@
 //! With every channel unchanged, tells lighting from post by the HDR histogram.
 
+use std::collections::BTreeMap;
+
 use image::RgbImage;
 
-use super::blame::{Objects, cause, common, unchanged};
+use super::blame::{cause, unchanged};
+use super::objects::{Objects, common};
 use super::{Cause, Difference, Evidence, Stage};
 use crate::frame::{Channel, Frame, Name};
 
@@ -23,18 +26,20 @@ pub struct Lit {
     /// In stops: how far the HDR histograms moved, and those of the pictures.
     /// `None` if no case has both histograms.
     shifts: Option<[f64; 2]>,
+    green: Green,
     passed_unresolved: bool,
     failed_unresolved: bool,
 }
 
 impl Lit {
-    pub fn add_pass(&mut self, ssaa: Option<u32>) {
-        self.passed_unresolved |= ssaa == Some(1);
+    /// `samples` is the number to a pixel, where that is known.
+    pub fn add_pass(&mut self, samples: Option<u32>) {
+        self.passed_unresolved |= samples == Some(1);
     }
 
-    pub fn add_failure(&mut self, golden: &Frame, actual: &Frame, ssaa: Option<u32>) {
+    pub fn add_failure(&mut self, golden: &Frame, actual: &Frame, samples: Option<u32>) {
         self.failures += 1;
-        self.failed_unresolved |= ssaa.is_none_or(|factor| factor == 1);
+        self.failed_unresolved |= samples.is_none_or(|samples| samples == 1);
         let pictures = [golden, actual].map(|frame| frame.image.to_rgb8());
         self.size = [actual.image.width(), actual.image.height()].map(|side| side as usize);
         self.change.resize(self.size[0] * self.size[1], 0);
@@ -42,6 +47,9 @@ impl Lit {
         for (change, (then, now)) in self.change.iter_mut().zip(pairs) {
             let levels = [0, 1, 2].map(|i| then[i].abs_diff(now[i]).saturating_sub(NOISE));
             *change += u32::from(levels.into_iter().max().unwrap_or(0).min(8));
+        }
+        if !self.failed_unresolved {
+            self.green.add(&pictures);
         }
         let histograms = [golden, actual].map(|frame| {
             frame
@@ -95,6 +103,13 @@ pub fn causes(evidence: &Evidence) -> Vec<Cause> {
                 "only supersampled frames changed, which points to the resolve",
             )]
         }
+        _ if !lit.failed_unresolved && lit.green.only_remixed() && place.is_empty() => {
+            vec![one(
+                None,
+                Stage::Post,
+                "only the blend of neighbouring pixels changed, which points to the resolve",
+            )]
+        }
         Some(_) => vec![one(
             owner,
             Stage::Lighting,
@@ -118,7 +133,7 @@ fn whereabouts(evidence: &Evidence) -> (Option<Name>, &'static str) {
         return (None, "");
     };
     let objects = Objects::of(evidence);
-    let mut shares = std::collections::BTreeMap::<_, (f64, Vec<_>)>::new();
+    let mut shares = BTreeMap::<_, (f64, Vec<_>)>::new();
     for pixel in evidence.lit.changed(ids) {
         let owner = objects.answerable(pixel);
         let (share, owners) = shares.entry(owner.map(|owner| &owner.name)).or_default();
@@ -133,6 +148,44 @@ fn whereabouts(evidence: &Evidence) -> (Option<Name>, &'static str) {
         Some((None, _)) => (None, " in the background"),
         Some((_, (_, owners))) => (common(owners.into_iter()), ""),
         None => (None, ""),
+    }
+}
+
+/// How the pictures' green changed, in levels.
+#[derive(Default)]
+struct Green {
+    all: f64,
+    /// Gains less losses.
+    net: f64,
+    /// What lies outside the range of the golden's neighbouring pixels.
+    outside: f64,
+}
+
+impl Green {
+    fn add(&mut self, [golden, actual]: &[RgbImage; 2]) {
+        for (x, y, pixel) in actual.enumerate_pixels() {
+            let (then, now) = (golden[(x, y)][1], pixel[1]);
+            if then.abs_diff(now) > NOISE {
+                let places = (0..9).map(|near| {
+                    (
+                        (x + near % 3).wrapping_sub(1),
+                        (y + near / 3).wrapping_sub(1),
+                    )
+                });
+                let near = places.filter_map(|(x, y)| Some(golden.get_pixel_checked(x, y)?[1]));
+                let (low, high) = near.fold((then, then), |(low, high), level| {
+                    (low.min(level), high.max(level))
+                });
+                self.all += f64::from(then.abs_diff(now));
+                self.net += f64::from(now) - f64::from(then);
+                self.outside += f64::from(now.abs_diff(now.clamp(low, high)));
+            }
+        }
+    }
+
+    /// New light pushes pixels one way, or past their neighbours; a new filter does neither.
+    fn only_remixed(&self) -> bool {
+        self.net.abs() < 0.5 * self.all && self.outside < 0.15 * self.all
     }
 }
 

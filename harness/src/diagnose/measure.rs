@@ -18,7 +18,7 @@ impl Allowance {
         let [tight, portable] = match channel {
             Channel::Material | Channel::Object | Channel::Texture => [0.0, 0.0],
             Channel::Uv => [0.0015, 0.0025],
-            Channel::Normal => [1.0, 2.0],
+            Channel::Normal => [0.7, 0.7],
             Channel::Mip => [0.1, 0.4],
             Channel::Depth => [0.03, 0.06],
             Channel::Albedo | Channel::Custom(_) => [0.006, 0.014],
@@ -27,8 +27,8 @@ impl Allowance {
         };
         let (floor, slope, crowd) = match tolerance {
             Tolerance::Exact => (0.0, 0.0, 0),
-            Tolerance::Tight => (tight, 0.05, 5),
-            Tolerance::Portable => (portable, 0.25, 9),
+            Tolerance::Tight => (tight, 0.05, 7),
+            Tolerance::Portable => (portable, 0.4, 9),
         };
         Self {
             floor,

@@ -4,6 +4,7 @@ mod blame;
 mod difference;
 mod light;
 mod measure;
+mod objects;
 
 use serde::{Deserialize, Serialize};
 

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 pub use id::check_id;
 
-use crate::frame::{Frame, LfsPointer};
+use crate::frame::{Frame, LfsPointer, NewerFormat};
 
 const EXTENSIONS: [&str; 2] = ["png", "exr"];
 /// Starts the name of a file that is still being written.
@@ -120,7 +120,7 @@ impl Slot {
         };
         match Frame::decode(bytes, self.name.as_ref()) {
             Ok(frame) => Ok(Golden::Whole(frame)),
-            Err(error) if error.is::<LfsPointer>() => Err(error),
+            Err(error) if error.is::<LfsPointer>() || error.is::<NewerFormat>() => Err(error),
             Err(error) => Ok(Golden::Damaged(error)),
         }
     }

@@ -68,6 +68,19 @@ fn an_lfs_pointer_is_never_replaced(#[values(Mode::Test, UPDATE, FORCE)] mode: M
     assert_eq!(bench.read(GOLDEN).unwrap(), POINTER.as_bytes());
 }
 
+#[test]
+fn a_golden_from_a_newer_framecheck_is_never_replaced() {
+    let (bench, mut newer) = (Bench::new(""), grey("gpu", 90));
+    newer.provenance.as_mut().unwrap().format = crate::frame::FORMAT + 1;
+    bench.write(GOLDEN, newer.encode().unwrap());
+    assert_says(
+        &bench.check(FORCE, &grey("gpu", 190)),
+        Status::Error,
+        "upgrade",
+    );
+    assert_eq!(bench.read(GOLDEN), newer.encode().ok());
+}
+
 fn float(last: f32) -> Frame {
     let mut image = Rgb32FImage::from_pixel(SIZE[0], SIZE[1], [0.5; 3].into());
     image[(7, 3)][2] = last;
