@@ -35,6 +35,7 @@ pub struct Shot<'a> {
 impl<'a> Shot<'a> {
     pub fn new(renderer: &'a Renderer, stage: &'a Stage, view: &'a View) -> Result<Self> {
         let (scene, world, device) = (stage.scene, &stage.world, &renderer.gpu.device);
+        super::lint::check_view(&renderer.library, scene, world, view)?;
         let camera = world.camera(scene, view)?;
         let mut shot = Self {
             renderer,

@@ -2,24 +2,23 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use wesl::syntax::*;
+use wesl::syntax::{ModulePath, PathOrigin, TranslationUnit};
 use wesl::{CondCompError, Diagnostic, Error, Feature, ImportError, ResolveError};
-use wgsl_parse::SyntaxNode;
 
 use super::Permutation;
 use super::draft::Draft;
 use super::files::{Files, Module};
 use super::locate::{self, Linked, Locator};
+use super::syntax::{PACKAGE, Published, alias, exports, indices, published, unshared};
+use super::text::{mention, words};
 use crate::source::unknown;
 
-/// The package of every file's own module path, whose components lead from `shaders/` to the file.
-/// It is no identifier, so no import can name it.
-const PACKAGE: &str = "<files>";
+const MAX_PUBLISHERS: usize = 64;
 
 /// Keeps the root's entry points and what they use.
 pub fn compose(files: &Files, permutation: &Permutation) -> Result<Draft> {
@@ -109,22 +108,27 @@ impl Linker<'_> {
         Some(wesl.unwrap_or_else(|| file("wgsl")))
     }
 
-    fn channels(&self) -> TranslationUnit {
-        let names = self.permutation.channels.iter().zip(0u32..);
-        let constants = names.map(|(name, index)| {
-            GlobalDeclaration::Declaration(Declaration {
-                attributes: Vec::new(),
-                kind: DeclarationKind::Const,
-                ident: Ident::new(name.clone()),
-                ty: None,
-                initializer: Some(Expression::from(index).into()),
-            })
-            .into()
-        });
-        TranslationUnit {
-            global_declarations: constants.collect(),
-            ..Default::default()
+    /// wesl would follow a ring of `@publish` for ever.
+    fn check_published(&self, module: &Module) -> Result<()> {
+        let follow = |(from, link): &(PathBuf, Published)| {
+            let file = self.file(&self.module_path(from).join_path(&link.module))?;
+            let links = published(&self.files.module(&file).ok()?.syntax);
+            Some((file, links.into_iter().find(|it| it.name == link.item)?))
+        };
+        for link in published(&module.syntax) {
+            let (source, name) = (&module.source, link.name.clone());
+            if successors(Some((source.path.clone(), link)), follow)
+                .nth(MAX_PUBLISHERS)
+                .is_some()
+            {
+                let span = words(&source.text, 0..source.text.len(), &name).next();
+                return Err(source.error(
+                    span.unwrap_or(0..0),
+                    format!("modules publish `{name}` in a ring, and none declares it"),
+                ));
+            }
         }
+        Ok(())
     }
 
     fn explain(&self, error: Diagnostic<Error>) -> anyhow::Error {
@@ -177,11 +181,11 @@ impl Linker<'_> {
         };
         let module = path.last().or(package(path)).unwrap_or_default();
         let loaded = self.loaded.borrow();
-        let mention = loaded.iter().rev().find_map(|importer| {
-            let span = locate::mention(&importer.source.text, module, item.map(String::as_str))?;
+        let found = loaded.iter().rev().find_map(|importer| {
+            let span = mention(&importer.source.text, module, item.map(String::as_str))?;
             Some((importer, span))
         });
-        let (importer, span) = mention.unwrap_or((&loaded[0], 0..0));
+        let (importer, span) = found.unwrap_or((&loaded[0], 0..0));
         importer.source.error(span, message)
     }
 }
@@ -194,7 +198,7 @@ impl wesl::Resolver for Linker<'_> {
 
     fn resolve_module(&self, path: &ModulePath) -> Result<TranslationUnit, ResolveError> {
         if package(path) == Some("channels") && path.components.is_empty() {
-            return Ok(self.channels());
+            return Ok(indices(&self.permutation.channels));
         }
         let missing = |why: String| ResolveError::ModuleNotFound(path.clone(), why);
         let file = self.file(path).ok_or_else(|| {
@@ -204,6 +208,7 @@ impl wesl::Resolver for Linker<'_> {
             return Err(missing(format!("cannot find {}", file.display())));
         }
         let module = (self.files.module(&file))
+            .and_then(|module| self.check_published(&module).map(|()| module))
             .map_err(|error| Diagnostic::from(Error::Custom(format!("{error:#}"))))?;
         let own_path = self.module_path(&file);
         if *path != own_path {
@@ -220,62 +225,5 @@ impl wesl::Resolver for Linker<'_> {
 impl wesl::Mangler for Linker<'_> {
     fn mangle(&self, path: &ModulePath, item: &str) -> String {
         locate::mangle(&self.file(path).unwrap_or_default(), item)
-    }
-}
-
-/// wesl renames declarations in place, and the clones of a syntax tree share their names.
-fn unshared(unit: &TranslationUnit) -> TranslationUnit {
-    let mut unit = unit.clone();
-    for declaration in &mut unit.global_declarations {
-        let ident = match declaration.node_mut() {
-            GlobalDeclaration::Declaration(it) => &mut it.ident,
-            GlobalDeclaration::TypeAlias(it) => &mut it.ident,
-            GlobalDeclaration::Struct(it) => &mut it.ident,
-            GlobalDeclaration::Function(it) => &mut it.ident,
-            GlobalDeclaration::Void | GlobalDeclaration::ConstAssert(_) => continue,
-        };
-        *ident = Ident::new(ident.to_string());
-    }
-    unit
-}
-
-fn exports(unit: &TranslationUnit) -> BTreeSet<String> {
-    fn imported(content: &ImportContent) -> Vec<Ident> {
-        match content {
-            ImportContent::Item(item) => vec![item.rename.as_ref().unwrap_or(&item.ident).clone()],
-            ImportContent::Collection(all) => {
-                all.iter().flat_map(|one| imported(&one.content)).collect()
-            }
-        }
-    }
-    let declared = unit
-        .global_declarations
-        .iter()
-        .filter_map(SyntaxNode::ident);
-    let published = (unit.imports.iter())
-        .filter(|import| import.contains_attribute(&Attribute::Publish))
-        .flat_map(|import| imported(&import.content));
-    declared
-        .chain(published)
-        .map(|name| name.to_string())
-        .collect()
-}
-
-/// A module that publishes all of `unit`, so that a file reached by two paths is linked once.
-fn alias(unit: &TranslationUnit, own_path: ModulePath) -> TranslationUnit {
-    let items = exports(unit).into_iter().map(|name| Import {
-        path: [&[PACKAGE.into()], &own_path.components[..]].concat(),
-        content: ImportContent::Item(ImportItem {
-            ident: Ident::new(name),
-            rename: None,
-        }),
-    });
-    TranslationUnit {
-        imports: vec![ImportStatement {
-            attributes: vec![Attribute::Publish.into()],
-            path: None,
-            content: ImportContent::Collection(items.collect()),
-        }],
-        ..Default::default()
     }
 }

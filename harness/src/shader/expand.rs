@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::files::Files;
-use super::locate::words;
+use super::text::{blank_comments, words};
 use crate::source::Source;
 
 const MAX_BYTES: usize = 16 << 20;
@@ -201,32 +201,4 @@ fn directive(line: &str) -> Option<(&str, &str)> {
     let line = line.trim().strip_prefix('#')?.trim_start();
     let rest = line.trim_start_matches(char::is_alphabetic);
     Some((&line[..line.len() - rest.len()], rest.trim_start()))
-}
-
-/// `text` with spaces in place of comments, byte for byte.
-pub fn blank_comments(mut text: &str) -> String {
-    let mut code = String::with_capacity(text.len());
-    while let Some(start) = text.find(['/', '"']) {
-        let rest = &text[start..];
-        let after = |skip: usize, end: &str| rest[skip..].find(end).map(|at| skip + at + end.len());
-        let (length, comment) = match rest.as_bytes() {
-            [b'/', b'/', ..] => (after(2, "\n"), true),
-            [b'/', b'*', ..] => (after(2, "*/"), true),
-            [b'"', ..] => (rest[1..].find(['"', '\n']).map(|at| at + 2), false),
-            _ => (Some(1), false),
-        };
-        let (token, remainder) = rest.split_at(length.unwrap_or(rest.len()));
-        code += &text[..start];
-        if comment {
-            code.extend(
-                token
-                    .bytes()
-                    .map(|byte| if byte == b'\n' { '\n' } else { ' ' }),
-            );
-        } else {
-            code += token;
-        }
-        text = remainder;
-    }
-    code + text
 }

@@ -11,6 +11,7 @@ use wgsl_parse::error::ErrorKind;
 
 use super::Origin;
 use super::memo::Memo;
+use super::text::{blank_comments, check_depth};
 use crate::source::Source;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders/framecheck");
@@ -81,6 +82,8 @@ impl Files {
         let key = (path.into(), self.edits.get(path).cloned());
         self.modules.get(key, || {
             let source = Arc::new(self.read(path)?);
+            check_depth(&blank_comments(&source.text))
+                .map_err(|(span, why)| source.error(span, why))?;
             let syntax = wgsl_parse::parse_str(&source.text)
                 .map_err(|error| source.error(error.span.range(), describe(&error.error)))?;
             Ok(Module { source, syntax })

@@ -6,9 +6,10 @@ use naga::front::glsl::{ErrorKind, Frontend, Options};
 
 use super::Stage;
 use super::draft::Draft;
-use super::expand::{Expanded, blank_comments};
+use super::expand::Expanded;
 use super::files::Files;
-use super::locate::{Locator, words};
+use super::locate::Locator;
+use super::text::{blank_comments, check_depth, words};
 use crate::source::Source;
 
 /// What goes before and after a shader written for Shadertoy.
@@ -21,6 +22,11 @@ pub fn parse(files: &Files, source: Source, stage: &Stage) -> Result<Draft> {
     let around = SHADERTOY.split_once("// The shader goes here.");
     let (before, after) = around.filter(|_| shadertoy).unwrap_or_default();
     let text = Expanded::new(files, source, &stage.includes, before, after)?;
+
+    check_depth(&text.code).map_err(|(span, why)| {
+        let (source, span) = text.locate(Some(span), None);
+        source.error(span, why)
+    })?;
 
     let macros = stage.macros();
     let options = Options {

@@ -13,9 +13,10 @@ use super::Stage;
 use super::draft::Draft;
 use super::expand::Expanded;
 use super::files::Files;
-use super::locate::{Locator, words};
+use super::locate::Locator;
 use super::portable::{align_uniforms, narrow_storage_images, unbound_tables};
 use super::spirv::Spirv;
+use super::text::words;
 use crate::source::Source;
 
 const INPUT: &str = "expanded.hlsl";

@@ -12,6 +12,7 @@ use wgsl_parse::SyntaxNode;
 
 use super::expand::Expanded;
 use super::files::Module;
+use super::text::words;
 use crate::source::Source;
 
 const MARK: &str = "_linked_";
@@ -109,7 +110,7 @@ impl Linked {
             }),
         };
         let mut nodes: Vec<_> = (unit.global_declarations.into_iter())
-            .map(|node| (author(&node), node.to_string(), node))
+            .map(|node| (author(&node), print(&node), node))
             .collect();
         // wesl's order varies from run to run, and the key of a program must not.
         nodes.sort_by(|a, b| a.1.cmp(&b.1));
@@ -167,6 +168,22 @@ impl Linked {
         let exact = words(&source.text, innermost.range(), &culprit).next();
         (source, exact.unwrap_or(innermost.range()))
     }
+}
+
+/// wesl prints `- -x` as `--x`, which only a decrement may be.
+fn print(declaration: &GlobalDeclarationNode) -> String {
+    let text = declaration.to_string();
+    let mut spaced = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        spaced.push(character);
+        if text[at..]
+            .strip_prefix("--")
+            .is_some_and(|rest| !rest.starts_with([';', ')']))
+        {
+            spaced.push(' ');
+        }
+    }
+    spaced
 }
 
 /// The spans of a declaration and of the members, statements and expressions in it.
@@ -236,35 +253,4 @@ impl Spans {
             }
         }
     }
-}
-
-/// Where `word` stands in `text[within]`, outside longer names and line comments.
-pub fn words<'a>(
-    text: &'a str,
-    within: Range<usize>,
-    word: &'a str,
-) -> impl Iterator<Item = Range<usize>> + 'a {
-    let in_name = |c: char| c.is_alphanumeric() || c == '_';
-    let found = text[within.clone()].match_indices(word);
-    found
-        .map(move |(offset, _)| within.start + offset..within.start + offset + word.len())
-        .filter(move |span| {
-            !word.is_empty() && {
-                let (before, after) = (&text[..span.start], &text[span.end..]);
-                let line = before.rsplit('\n').next().unwrap_or_default();
-                !(before.ends_with(in_name) || after.starts_with(in_name) || line.contains("//"))
-            }
-        })
-}
-
-/// Where `text` names `module` in a path, or names `item` of it.
-pub fn mention(text: &str, module: &str, item: Option<&str>) -> Option<Range<usize>> {
-    words(text, 0..text.len(), module)
-        .filter(|span| text[span.end..].starts_with("::") || text[..span.start].ends_with("::"))
-        .find_map(|span| {
-            let rest = text[span.end..].split(';').next().unwrap_or_default();
-            item.map_or(Some(span.clone()), |item| {
-                words(text, span.end..span.end + rest.len(), item).next()
-            })
-        })
 }

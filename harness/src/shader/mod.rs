@@ -16,15 +16,17 @@ mod pack;
 mod portable;
 mod program;
 mod spirv;
+mod syntax;
 mod table;
+mod text;
 mod translate;
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, bail};
-use wesl::syntax::GlobalDeclaration;
+use anyhow::{Result, anyhow, bail};
 
 pub use program::{Binding, BindingKind, Program};
 pub use table::check_indices;
@@ -33,6 +35,12 @@ use crate::scene::{Flags, Values};
 use draft::Draft;
 use files::Files;
 use memo::Memo;
+
+/// Each with the types that it takes and returns.
+const MATERIAL_FUNCTIONS: [(&str, &str, &str); 2] = [
+    ("surface", "Point", "Surface"),
+    ("displace", "Vertex", "Vertex"),
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
@@ -114,18 +122,71 @@ impl Library {
 
     /// Equal permutations compile once.
     pub fn compile(&self, permutation: &Permutation) -> Result<Arc<Program>> {
-        self.programs.get(format!("{permutation:?}"), || {
-            let draft = compose::compose(&self.files, permutation)?;
-            Program::new(draft, &permutation.constants)
+        self.program(format!("{permutation:?}"), permutation, || {
+            compose::compose(&self.files, permutation)
         })
+        .map_err(|error| self.wrong_signature(permutation, &error).unwrap_or(error))
+    }
+
+    fn program(
+        &self,
+        key: String,
+        permutation: &Permutation,
+        draft: impl FnOnce() -> Result<Draft>,
+    ) -> Result<Arc<Program>> {
+        self.programs.get(key, || {
+            // naga panics on some malformed input, SPIR-V above all.
+            catch_unwind(AssertUnwindSafe(|| {
+                Program::new(draft()?, &permutation.constants)
+            }))
+            .unwrap_or_else(|_| {
+                let path = self.files.path_of(&permutation.root);
+                Err(anyhow!(
+                    "{}: the shader compiler gave up on this file",
+                    path.display()
+                ))
+            })
+        })
+    }
+
+    /// naga blames the built-in caller of a material's function, and not the function.
+    fn wrong_signature(
+        &self,
+        permutation: &Permutation,
+        error: &anyhow::Error,
+    ) -> Option<anyhow::Error> {
+        let module = self
+            .files
+            .module(&self.files.path_of(permutation.material.as_ref()?))
+            .ok()?;
+        let source = &module.source;
+        let wrong = |&&(name, takes, returns): &&(&str, &str, &str)| {
+            syntax::function(&module.syntax, name).is_some_and(|function| {
+                let types = function
+                    .parameters
+                    .iter()
+                    .map(|it| &it.ty)
+                    .chain(&function.return_type);
+                !types.map(|ty| ty.ident.to_string()).eq([takes, returns])
+            })
+        };
+        let (name, takes, returns) = MATERIAL_FUNCTIONS.iter().find(wrong)?;
+        let declaration = format!("fn {name}");
+        let span = text::words(&source.text, 0..source.text.len(), &declaration).next()?;
+        let message = format!(
+            "expected `{declaration}({}: {takes}) -> {returns}`",
+            takes.to_lowercase()
+        );
+        (!error.to_string().contains(&*source.path.to_string_lossy()))
+            .then(|| source.error(span, message))
     }
 
     /// A program with one entry point. Equal stages compile once.
     pub fn compile_stage(&self, stage: &Stage) -> Result<Arc<Program>> {
-        self.programs.get(format!("{stage:?}"), || {
+        self.program(format!("{stage:?}"), &stage.permutation, || {
             let mut draft = self.draft(stage)?;
             draft.keep_entry(stage)?;
-            Program::new(draft, &stage.permutation.constants)
+            Ok(draft)
         })
     }
 
@@ -158,9 +219,7 @@ impl Library {
     /// Whether the module at `origin` declares a function of this name.
     pub fn declares(&self, origin: &Origin, function: &str) -> Result<bool> {
         let module = self.files.module(&self.files.path_of(origin))?;
-        Ok(module.syntax.global_declarations.iter().any(|declaration| {
-            matches!(declaration.node(), GlobalDeclaration::Function(f) if *f.ident.name() == function)
-        }))
+        Ok(syntax::function(&module.syntax, function).is_some())
     }
 }
 

@@ -7,7 +7,7 @@ use naga::{
     AddressSpace, ArraySize, Expression, ImageClass, StorageAccess, StorageFormat, TypeInner,
 };
 
-use super::locate::words;
+use super::text::words;
 
 /// HLSL packs a `float3` straight after a scalar, and WebGPU does not.
 /// Uniforms are filled by name, so their members are free to move.

@@ -14,9 +14,10 @@ use naga::{
 };
 
 use super::draft::Draft;
-use super::locate::{Locator, unmangle, words};
+use super::locate::{Locator, unmangle};
 use super::pack;
 use super::spirv::Semantics;
+use super::text::words;
 use crate::scene::Values;
 use crate::source::Source;
 

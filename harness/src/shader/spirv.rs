@@ -103,9 +103,8 @@ impl Spirv {
             ..Default::default()
         };
         let frontend = spv::Frontend::new(self.words.iter().copied(), &options);
-        // naga trusts its input, and panics on some that is malformed.
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| frontend.parse()))
-            .map_err(|_| "this SPIR-V is malformed".to_string())?
+        frontend
+            .parse()
             .map_err(|error| format!("naga cannot read this as SPIR-V: {}", causes(&error)))
     }
 }

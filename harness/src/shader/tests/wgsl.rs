@@ -193,3 +193,42 @@ fn a_value_that_does_not_fit_is_an_error_at_its_member(
 ) {
     assert_error(pack(count), "shaders/util.wgsl:2:5", words);
 }
+
+#[rstest]
+#[case::brackets("(", ")")]
+#[case::calls("sin(", ")")]
+#[case::sums("x + ", "")]
+#[case::signs("- ", "")]
+fn deep_code_compiles_or_is_refused(#[case] before: &str, #[case] after: &str) {
+    let compile = |depth| {
+        let value = format!("{}x{}", before.repeat(depth), after.repeat(depth));
+        with_util(&format!("fn shade(x: f32) -> f32 {{ return {value}; }}")).compile()
+    };
+    compile(50).unwrap();
+    if let Err(error) = compile(490) {
+        assert!(error.to_string().contains("limit"), "{error}");
+    }
+    assert_error(compile(100_000), "shaders/util.wgsl:1:", "500 operators");
+}
+
+#[test]
+fn a_ring_of_publishers_is_refused() {
+    let fixture = Fixture::new(&[
+        ("root.wgsl", ROOT),
+        (
+            "shaders/util.wgsl",
+            "@publish import super::other::{tone as shade};",
+        ),
+        (
+            "shaders/other.wgsl",
+            "@publish import package::util::shade as tone;",
+        ),
+    ]);
+    assert_error(fixture.compile(), "shaders/util.wgsl:1:", "in a ring");
+    fs::write(
+        fixture.folder.path().join("shaders/other.wgsl"),
+        "fn tone(x: f32) -> f32 { return x; }",
+    )
+    .unwrap();
+    fixture.compile().unwrap();
+}
