@@ -35,10 +35,6 @@ impl Candidate {
             .into()
     }
 
-    pub fn is_software(&self) -> bool {
-        self.0.get_info().device_type == DeviceType::Cpu
-    }
-
     fn answers_to(&self, text: &str) -> bool {
         let mut names = format!("{} {}", self.name(), self.driver()).to_lowercase();
         // The name that everyone knows it by appears nowhere in what it reports.

@@ -13,7 +13,7 @@ pub struct Plane {
 
 impl Plane {
     pub fn decode(name: &str, data: &RgbImage) -> Self {
-        let (components, min, step) = match name {
+        let (components, min, step): (u32, _, _) = match name {
             "uv" => (2, -1.0, 0.001),
             "normal" => (3, -1.0, 0.008),
             "mip" => (1, 0.0, 1.0 / 32.0),
