@@ -55,7 +55,7 @@ fn no_scene_or_a_broken_one_is_an_error() {
 }
 
 #[rstest]
-#[case::missing(|_| None, 1, "no golden")]
+#[case::missing(|_| None, 1, "is missing")]
 #[case::empty(|_| Some(Vec::new()), 2, "empty")]
 #[case::truncated(|whole: Vec<u8>| Some(whole[..whole.len() / 2].into()), 2, "truncated")]
 fn a_bad_golden_fails_until_update_mends_it(

@@ -7,7 +7,7 @@ use rstest::rstest;
 use super::{BENCH, Rendering, assert_near};
 use crate::support::{Project, repository};
 
-const SHAPES: &str = "channels = []\nhdr = true\n[[objects]]\nshape = 'torus'\nrotation = [60, 0, 20]\nscale = [30, 1, 1]";
+const SHAPES: &str = "channels = []\nhdr = true\n[[objects]]\nshape = 'torus'\nrotation = [60, 0, 1]\nscale = [38, 1.5, 1.5]";
 
 /// At factors 7 and 8 the samples are too many for one tile.
 #[rstest]
