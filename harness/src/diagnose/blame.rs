@@ -1,5 +1,6 @@
 //! Blames each object for the earliest channel that changed on it.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::difference::worst;
@@ -37,61 +38,65 @@ struct Change<'a> {
 
 pub fn from_channels(evidence: &Evidence) -> Vec<Cause> {
     let objects = Objects::of(evidence);
-    let mut changes = BTreeMap::<Option<&str>, Vec<Change>>::new();
-    let mut failing = Vec::from_iter(evidence.channels.iter().filter(|channel| channel.fails()));
-    failing.sort_by_key(|difference| (place(&difference.channel), difference.channel.clone()));
-    // Where another surface shows, every channel changes; that is no fault of the surface.
-    let mut uncovered = vec![false; failing.first().map_or(0, |first| first.ignored.len())];
-    for difference in failing {
-        let geometry = place(&difference.channel).1 == Stage::Geometry;
-        let mut by_object = BTreeMap::<_, Vec<_>>::new();
-        for &(pixel, distance) in &difference.changed {
-            if geometry {
-                difference
-                    .around(pixel, 1)
-                    .for_each(|near| uncovered[near] = true);
-            } else if uncovered[pixel] {
-                continue;
-            }
-            let owner = objects.answerable(pixel);
-            by_object
-                .entry(owner.map(|owner| &*owner.name))
-                .or_default()
-                .push((owner, pixel, distance));
-        }
-        for (object, pixels) in by_object {
-            changes
-                .entry(object)
-                .or_default()
-                .push(Change { difference, pixels });
-        }
-    }
+    let changes = changes_by_object(evidence, &objects);
     let mut causes = Vec::from_iter(
         changes
             .values()
             .map(|changes| earliest(changes, evidence, &objects)),
     );
-    causes.sort_by_key(|(place, pixels, _)| (*place, std::cmp::Reverse(*pixels)));
+    causes.sort_by_key(|(place, pixels, _)| (*place, Reverse(*pixels)));
     let mut causes = Vec::from_iter(causes.into_iter().map(|(.., cause)| cause));
+
+    let moved = causes.partition_point(|cause| cause.stage == Stage::Geometry);
     // A shadow moves with what casts it.
-    if causes
-        .first()
-        .is_some_and(|first| first.stage == Stage::Geometry)
-    {
-        causes.retain(|cause| cause.stage != Stage::Shadow);
-    }
-    let moved = causes
-        .iter()
-        .filter(|cause| cause.stage == Stage::Geometry)
-        .count();
+    causes.retain(|cause| moved == 0 || cause.stage != Stage::Shadow);
     let all = objects.count();
     if moved >= 3 && moved as f32 >= NEARLY_ALL * all as f32 {
         let detail = format!(
-            "the geometry of {moved} of the {all} objects in view changed, which points to the camera or to a shader that they share"
+            "the geometry of {moved} of the {all} objects in view changed, \
+             which points to the camera or to a shader that they share"
         );
         causes.insert(0, cause(None, Stage::Geometry, detail));
     }
     causes
+}
+
+/// Each object's changes, earliest first.
+fn changes_by_object<'a>(
+    evidence: &'a Evidence,
+    objects: &Objects<'a>,
+) -> BTreeMap<Option<&'a str>, Vec<Change<'a>>> {
+    let mut changes = BTreeMap::<_, Vec<_>>::new();
+    let mut failing = Vec::from_iter(evidence.channels.iter().filter(|channel| channel.fails()));
+    failing.sort_by_key(|difference| (place(&difference.channel), &difference.channel));
+    // Where another surface shows, every channel changes; that is no fault of the surface.
+    let mut uncovered = vec![false; failing.first().map_or(0, |first| first.ignored.len())];
+    for difference in failing {
+        let geometry = place(&difference.channel).1 == Stage::Geometry;
+        let mut by_object = BTreeMap::<_, Vec<_>>::new();
+        for &(pixel, mut distance) in &difference.changed {
+            if geometry {
+                for near in difference.around(pixel, 1) {
+                    uncovered[near] = true;
+                }
+                if objects.swapped(pixel) {
+                    distance = f32::INFINITY;
+                }
+            } else if uncovered[pixel] || objects.swapped(pixel) {
+                continue;
+            }
+            let owner = objects.answerable(pixel);
+            let pixels = by_object
+                .entry(owner.map(|owner| &*owner.name))
+                .or_default();
+            pixels.push((owner, pixel, distance));
+        }
+        for (object, pixels) in by_object {
+            let change = Change { difference, pixels };
+            changes.entry(object).or_default().push(change);
+        }
+    }
+    changes
 }
 
 /// One object's cause, after its place in the pipeline and its count of pixels.
@@ -161,7 +166,11 @@ pub fn from_settings(evidence: &Evidence) -> Vec<Cause> {
     };
     let objects = Objects::of(evidence);
     let mut found = BTreeMap::<_, Vec<_>>::new();
-    for pixel in evidence.lit.changed(materials) {
+    for pixel in evidence
+        .lit
+        .changed(materials)
+        .filter(|&pixel| !objects.swapped(pixel))
+    {
         if let Some(material) = materials.id(1, pixel).filter(|&id| materials.edited[id]) {
             let owner = objects.answerable(pixel);
             found
@@ -171,7 +180,7 @@ pub fn from_settings(evidence: &Evidence) -> Vec<Cause> {
         }
     }
     let mut found = Vec::from_iter(found);
-    found.sort_by_key(|(_, owners)| std::cmp::Reverse(owners.len()));
+    found.sort_by_key(|(_, owners)| Reverse(owners.len()));
     let causes = found.into_iter().map(|((_, material), owners)| {
         let detail = format!(
             "the settings of material `{}` changed, and with them {} of the lit frame; no channel shows it",

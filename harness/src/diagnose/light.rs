@@ -13,7 +13,9 @@ use crate::frame::{Channel, Frame, Name};
 const NOISE: u8 = 1;
 /// The light changed if the HDR histogram moved by this share of what the picture's did.
 const LEAST_SHIFT: f64 = 0.25;
-/// One object is named if it holds this share of the change.
+/// One object is named if its pixels changed this many times as much as the others' did.
+const CONTRAST: f64 = 12.0;
+/// It must also hold this share of the change.
 const MOST: f64 = 0.9;
 
 /// What a view's lit cases show, summed over them.
@@ -141,12 +143,17 @@ fn whereabouts(evidence: &Evidence) -> (Option<Name>, &'static str) {
         owners.push(owner);
     }
     let total: f64 = shares.values().map(|(share, _)| share).sum();
-    match shares
+    let most = shares
         .into_iter()
-        .find(|(_, (share, _))| *share >= MOST * total)
-    {
+        .find(|(_, (share, _))| *share >= MOST * total);
+    match most {
         Some((None, _)) => (None, " in the background"),
-        Some((_, (_, owners))) => (common(owners.into_iter()), ""),
+        Some((Some(name), (share, owners))) => {
+            // A floor holds most of any change, merely by being large.
+            let [own, others] = objects.areas_of(name).map(|pixels| pixels as f64);
+            let stands_out = share * others >= CONTRAST * (total - share) * own;
+            (common(owners.into_iter()).filter(|_| stands_out), "")
+        }
         None => (None, ""),
     }
 }

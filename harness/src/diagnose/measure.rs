@@ -18,8 +18,10 @@ impl Allowance {
         let [tight, portable] = match channel {
             Channel::Material | Channel::Object | Channel::Texture => [0.0, 0.0],
             Channel::Uv => [0.0015, 0.0025],
+            // Just over what rounding two components makes.
             Channel::Normal => [0.7, 0.7],
-            Channel::Mip => [0.1, 0.4],
+            // Vulkan lets a driver misjudge a footprint by √2, which is half a level.
+            Channel::Mip => [0.1, 0.55],
             Channel::Depth => [0.03, 0.06],
             Channel::Albedo | Channel::Custom(_) => [0.006, 0.014],
             Channel::Roughness | Channel::Metallic => [0.006, 0.01],

@@ -56,15 +56,33 @@ impl<'a> Objects<'a> {
         Some(&ids.names[id])
     }
 
+    /// Whether the two frames show different things at a pixel, whose values then do not compare.
+    pub fn swapped(&self, pixel: usize) -> bool {
+        self.ids
+            .is_some_and(|ids| ids.id(0, pixel) != ids.id(1, pixel))
+    }
+
+    /// The frame's pixels that show `object`, and those that show any other.
+    pub fn areas_of(&self, object: &str) -> [usize; 2] {
+        let mut sums = [0; 2];
+        for (name, area) in self.names().zip(&self.areas) {
+            sums[usize::from(name.name != object)] += area[1];
+        }
+        sums
+    }
+
+    fn names(&self) -> impl Iterator<Item = &Name> {
+        self.ids.iter().flat_map(|ids| &ids.names)
+    }
+
     /// How many objects either frame shows.
     pub fn count(&self) -> usize {
-        let names = self.ids.iter().flat_map(|ids| &ids.names);
-        HashSet::<_>::from_iter(names.map(|name| &name.name)).len()
+        HashSet::<_>::from_iter(self.names().map(|name| &name.name)).len()
     }
 
     /// Whether the golden (side 0) or the frame (side 1) shows any of `whole`.
     pub fn shows(&self, side: usize, whole: &Name) -> bool {
-        let names = self.ids.iter().flat_map(|ids| &ids.names).zip(&self.areas);
+        let names = self.names().zip(&self.areas);
         let mut shown = names.filter(|(_, area)| area[side] > 0);
         shown.any(|(name, _)| common([Some(whole), Some(name)].into_iter()).as_ref() == Some(whole))
     }
