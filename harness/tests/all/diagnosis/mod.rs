@@ -1,5 +1,7 @@
 //! A failure names its object and its stage.
 
+mod seeded;
+
 use rstest::rstest;
 
 use crate::support::Project;
