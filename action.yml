@@ -57,7 +57,7 @@ runs:
       shell: bash
       run: |
         cd "$(mktemp -d)"
-        cp -R "$GITHUB_ACTION_PATH"/{Cargo.toml,Cargo.lock,harness,shaders} .
+        tar -C "$GITHUB_ACTION_PATH" --exclude=./target --exclude=./.git -c . | tar -x
         cargo install --locked --path . --root "$RUNNER_TEMP/framecheck"
 
     # Saved now, because the cache action would not save it after a failing test.

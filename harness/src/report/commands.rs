@@ -40,18 +40,6 @@ impl Commands {
         }
     }
 
-    /// For an installed `framecheck`, run inside the project.
-    pub fn installed(out: &Path) -> Self {
-        Self {
-            program: "framecheck".into(),
-            place: match out.ends_with(DEFAULT_OUT) {
-                true => Vec::new(),
-                false => vec!["--out".into(), nearby(out)],
-            },
-            rerun_options: Vec::new(),
-        }
-    }
-
     /// Renders again the scene cases that failed the run.
     pub fn rerun(&self, run: &Run) -> Option<String> {
         let is_scene_case = |case: &CaseResult| {

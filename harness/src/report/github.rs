@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use super::commands;
@@ -42,27 +42,62 @@ pub fn inert(text: String) -> String {
 pub fn annotations(run: &Run, root: &Path) -> Vec<String> {
     let groups = group::by_cause(run, &run.cases);
     let groups = groups.iter().filter(|group| group.outcome.fails_the_run());
-    let errors = run.errors.iter();
-    let errors = errors.map(|error| format!("::error title=framecheck::{}", data(error)));
+    let errors = run
+        .errors
+        .iter()
+        .map(|error| (error.clone(), snippet_place(error)));
     let causes = groups.map(|group| {
-        let place = place(group, root).unwrap_or_default();
-        let message = data(&format!("{}\n{}", group.title(), group.extent()));
-        format!("::error {place}title=framecheck::{message}")
+        let message = format!("{}\n{}", group.title(), group.extent());
+        (
+            message,
+            snippet_place(&group.headline).or_else(|| scene_place(group, root)),
+        )
     });
-    errors.chain(causes).take(MOST_ROWS).collect()
+    let annotation = |(message, place): (String, Option<Place>)| {
+        let place = place.and_then(|place| properties(place, root));
+        format!(
+            "::error {}title=framecheck::{}",
+            place.unwrap_or_default(),
+            data(&message)
+        )
+    };
+    errors
+        .chain(causes)
+        .take(MOST_ROWS)
+        .map(annotation)
+        .collect()
 }
 
-fn place(group: &Group, root: &Path) -> Option<String> {
-    let source = group.cases[0].source.as_ref()?;
-    let workspace = env::var_os("GITHUB_WORKSPACE").and_then(|path| fs::canonicalize(path).ok());
-    let root = root.canonicalize().ok()?;
-    let project = workspace.and_then(|workspace| root.strip_prefix(workspace).ok());
-    let file = project.unwrap_or("".as_ref()).join(source);
-    let file = data(&file.to_string_lossy().replace('\\', "/"));
-    let file = file.replace(':', "%3A").replace(',', "%2C");
+/// A file, from the project's root, and a line in it.
+type Place = (PathBuf, usize);
+
+/// Where an error points, if it has a snippet.
+fn snippet_place(error: &str) -> Option<Place> {
+    let pointer = error
+        .lines()
+        .find_map(|line| line.trim_start().strip_prefix("--> "))?;
+    let (file, line) = pointer.rsplit_once(':')?.0.rsplit_once(':')?;
+    Some((file.into(), line.parse().ok()?))
+}
+
+fn scene_place(group: &Group, root: &Path) -> Option<Place> {
+    let source = group.cases[0].source.clone()?;
     let object = group.cause.and_then(|cause| cause.object.as_deref());
-    let line = object.and_then(|object| line_naming(object, &root.join(source)));
-    Some(format!("file={file},line={},", line.unwrap_or(1)))
+    let line = object.and_then(|object| line_naming(object, &root.join(&source)));
+    Some((source, line.unwrap_or(1)))
+}
+
+/// GitHub wants the path from the top of the repository, of which the project may be a subfolder.
+fn properties((file, line): Place, root: &Path) -> Option<String> {
+    let workspace = env::var_os("GITHUB_WORKSPACE").and_then(|path| fs::canonicalize(path).ok());
+    let file = root.join(file);
+    let mut tops = workspace.as_deref().into_iter().chain([root]);
+    let file = tops.find_map(|top| file.strip_prefix(top).ok())?;
+    let file = data(&file.to_string_lossy().replace('\\', "/"));
+    Some(format!(
+        "file={},line={line},",
+        file.replace(':', "%3A").replace(',', "%2C")
+    ))
 }
 
 fn line_naming(object: &str, scene: &Path) -> Option<usize> {

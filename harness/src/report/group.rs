@@ -18,8 +18,8 @@ pub struct Group<'a> {
     /// The likeliest cause, where there is a diagnosis.
     pub cause: Option<&'a Cause>,
     pub headline: String,
-    /// The less likely causes, each with its stage.
-    pub also: Vec<String>,
+    /// The less likely causes.
+    pub also: Vec<&'a Cause>,
     /// Such as "only at ssaa 4".
     pub pattern: Option<String>,
     pub notes: BTreeSet<String>,
@@ -88,8 +88,6 @@ impl<'a> Group<'a> {
             .flat_map(|case| &case.causes)
             .filter(|cause| blamed.insert(blame(cause)));
         let cause = causes.next();
-        let also =
-            causes.map(|cause| format!("{} [{}]", words::cause(cause), words::name(cause.stage)));
         let unrepeatable = cases.iter().filter(|case| case.repeatable == Some(false));
         let unrepeatable = unrepeatable
             .map(|case| format!("not repeatable: a second render of {} differed", case.id));
@@ -99,7 +97,7 @@ impl<'a> Group<'a> {
             scene,
             cause,
             headline: cause.map_or_else(|| headline(outcome, &cases), words::cause),
-            also: also.collect(),
+            also: causes.collect(),
             pattern: pattern(&cases, siblings).filter(|_| outcome == Outcome::Failed),
             notes: notes.chain(unrepeatable).collect(),
             cases,
@@ -112,15 +110,13 @@ impl<'a> Group<'a> {
             ([case], None) => &case.id,
             _ => self.scene,
         };
-        let stage = self
+        let text = self
             .cause
-            .map(|cause| format!(" [{}]", words::name(cause.stage)));
-        let separator = if subject.is_empty() { "" } else { ": " };
-        format!(
-            "{subject}{separator}{}{}",
-            self.headline,
-            stage.unwrap_or_default()
-        )
+            .map_or_else(|| self.headline.clone(), words::staged_cause);
+        match subject {
+            "" => text,
+            _ => format!("{subject}: {text}"),
+        }
     }
 
     /// "20 cases, only at ssaa 4: sky01-ssaa4, sky02-ssaa4 and 18 more".
@@ -148,11 +144,12 @@ fn headline(outcome: Outcome, cases: &[&CaseResult]) -> String {
     let shared = match cases {
         _ if outcome == Outcome::Written => None,
         [case] => case.message.clone(),
+        _ if outcome == Outcome::New => None,
         _ => Some(general_message(cases[0])).filter(|text| !text.is_empty() && agree(cases)),
     };
     shared.unwrap_or_else(|| match outcome {
         Outcome::Written => "golden written".into(),
-        Outcome::New => "no golden yet".into(),
+        Outcome::New => "the goldens are missing".into(),
         Outcome::Failed => "differs from the golden".into(),
         Outcome::Expected => "fails as expected".into(),
         Outcome::Skipped | Outcome::Allowed => "skipped".into(),
@@ -182,25 +179,22 @@ fn pattern(failed: &[&CaseResult], siblings: &[&CaseResult]) -> Option<String> {
     let failed: Vec<_> = failed.iter().copied().filter(is_lit).collect();
     let compared = siblings.iter().copied().filter(is_lit);
     let compared: Vec<_> = compared.filter(|case| case.tolerance.is_some()).collect();
-    let narrowed: Vec<_> = (failed.first()?.axes.keys())
+    let axes: BTreeSet<_> = compared.iter().flat_map(|case| case.axes.keys()).collect();
+    let narrowed: Vec<_> = (axes.into_iter())
         .map(|axis| (axis, values(&failed, axis)))
         .filter(|(axis, few)| {
-            few.len() <= MOST_AXIS_VALUES && few.len() < values(&compared, axis).len()
+            (1..=MOST_AXIS_VALUES).contains(&few.len()) && few.len() < values(&compared, axis).len()
         })
         .collect();
     let is_inside = |case: &&&CaseResult| {
         let mut axes = narrowed.iter();
-        axes.all(|(axis, few)| {
-            case.axes
-                .get(*axis)
-                .is_some_and(|value| few.contains(&(value.len(), value)))
-        })
+        axes.all(|(axis, few)| few.contains(&value(case, axis)))
     };
     if narrowed.is_empty() || 2 * failed.len() < compared.iter().filter(is_inside).count() {
         return None;
     }
     let phrases = narrowed.iter().map(|(axis, few)| {
-        let few: Vec<_> = few.iter().map(|(_, value)| value.as_str()).collect();
+        let few: Vec<_> = few.iter().map(|(_, value)| *value).collect();
         format!("{axis} {}", few.join(" or "))
     });
     Some(format!(
@@ -209,10 +203,14 @@ fn pattern(failed: &[&CaseResult], siblings: &[&CaseResult]) -> Option<String> {
     ))
 }
 
-/// Shorter values come first, which puts whole numbers in order.
-fn values<'a>(cases: &[&'a CaseResult], axis: &str) -> BTreeSet<(usize, &'a String)> {
-    let values = cases.iter().filter_map(|case| case.axes.get(axis));
-    values.map(|value| (value.len(), value)).collect()
+fn values<'a>(cases: &[&'a CaseResult], axis: &str) -> BTreeSet<(usize, &'a str)> {
+    cases.iter().map(|case| value(case, axis)).collect()
+}
+
+/// With its length first, which puts whole numbers in order. A case without MSAA lacks that axis.
+fn value<'a>(case: &'a CaseResult, axis: &str) -> (usize, &'a str) {
+    let value = case.axes.get(axis).map_or("off", String::as_str);
+    (value.len(), value)
 }
 
 fn ids<S: Serializer>(cases: &[&CaseResult], serializer: S) -> Result<S::Ok, S::Error> {

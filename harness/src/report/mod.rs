@@ -22,7 +22,7 @@ pub use html::single_file;
 #[cfg(feature = "cli")]
 pub use merge::merge;
 pub use table::side_by_side;
-pub use terminal::{failure, summary};
+pub use terminal::failure;
 
 use crate::check::{Project, Run};
 use group::Group;
@@ -32,7 +32,7 @@ use group::Group;
 pub fn print(run: &Run, project: &Project, json: bool, options: &[String]) {
     let mut text = match json {
         true => self::json(run),
-        false => terminal::summary_with(run, &project.out, &Commands::new(project, options)),
+        false => terminal::summary(run, &project.out, &Commands::new(project, options)),
     };
     if github::is_running() {
         let annotations = github::annotations(run, &project.root);

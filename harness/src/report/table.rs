@@ -75,3 +75,33 @@ fn verdict(case: &CaseResult) -> String {
         None => label.into(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::*;
+
+    #[test]
+    fn shows_only_the_cases_that_did_not_pass_everywhere() {
+        let run = |adapter: &str, second| {
+            let cases = [json!({ "id": "wall/a", "status": "pass" }), second];
+            from_value(json!({ "cases": cases, "renderer": { "adapter": adapter } })).unwrap()
+        };
+        let runs = [
+            run("llvmpipe", json!({ "id": "wall/b", "status": "pass" })),
+            run(
+                "SwiftShader",
+                json!({ "id": "wall/b", "status": "fail", "severity": 2.5 }),
+            ),
+        ];
+        insta::assert_snapshot!(side_by_side(&runs), @r"
+                         [1]             [2]
+        wall        2/2 pass        1/2 pass
+          b             pass       FAIL 2.5x
+
+        [1] llvmpipe: 2 passed
+        [2] SwiftShader: 1 failed, 1 passed
+        ");
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::commands::{Commands, nearby};
+use super::commands::{Commands, is_acceptable, nearby};
 use super::folder::{self, ARTIFACTS, REPORT};
 use super::group::{self, Group};
 use super::words::{self, Outcome};
@@ -12,11 +12,7 @@ const MOST_GROUPS: usize = 40;
 const MOST_LINES_OF_A_KIND: usize = 10;
 
 /// The whole run for a terminal, with cases grouped by cause.
-pub fn summary(run: &Run, out: &Path) -> String {
-    summary_with(run, out, &Commands::installed(out))
-}
-
-pub(super) fn summary_with(run: &Run, out: &Path, commands: &Commands) -> String {
+pub fn summary(run: &Run, out: &Path, commands: &Commands) -> String {
     let groups = group::by_cause(run, &run.cases);
     let mut text = Text::default();
     for error in &run.errors {
@@ -58,7 +54,7 @@ pub fn failure(run: &Run, cases: &[&CaseResult], out: &Path, rerun: &str, accept
     text.files(cases.iter().copied(), out);
     text.entry("rerun", rerun);
     // Accepting is no cure for a frame that could not be made or read.
-    if cases.iter().any(|case| case.exit_code() == 1) {
+    if cases.iter().any(|case| is_acceptable(case)) {
         text.entry("accept", accept);
     }
     text.finish()
@@ -98,7 +94,7 @@ impl Text {
     fn groups(&mut self, groups: &[Group]) {
         for group in groups.iter().take(MOST_GROUPS) {
             self.cases(group);
-            self.some("also", group.also.iter());
+            self.some("also", group.also.iter().copied().map(words::staged_cause));
             self.some("note", group.notes.iter());
             self.gap();
         }
@@ -131,8 +127,9 @@ impl Text {
         let passes = words::time_by_pass(run);
         let lines = passes
             .iter()
-            .map(|(pass, total)| format!("{total:9.2} ms  {pass}"));
-        self.entries("GPU time", lines);
+            .map(|(pass, mean)| format!("{mean:7.2} ms  {pass}"));
+        let heading = (!passes.is_empty()).then(|| "the mean for a case".to_owned());
+        self.entries("GPU time", heading.into_iter().chain(lines));
         self.gap();
     }
 

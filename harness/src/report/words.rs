@@ -52,6 +52,11 @@ pub fn cause(cause: &Cause) -> String {
     }
 }
 
+/// The same with its stage, as in "... on 640 pixels [normal]".
+pub fn staged_cause(cause: &Cause) -> String {
+    format!("{} [{}]", self::cause(cause), name(cause.stage))
+}
+
 /// What became of a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -152,16 +157,21 @@ pub fn tolerances<'a>(cases: impl IntoIterator<Item = &'a CaseResult>) -> Vec<St
     used.into_iter().map(line).collect()
 }
 
-/// GPU milliseconds for each pass over the whole run, in the order of their first use.
+/// Each pass's mean GPU milliseconds, in the order of first use. A sum would overstate a pass that
+/// many cases share, since each of them lists it.
 pub fn time_by_pass(run: &Run) -> Vec<(&str, f64)> {
-    let mut passes: Vec<(&str, f64)> = Vec::new();
+    let mut passes: Vec<(&str, Vec<f64>)> = Vec::new();
     for (pass, milliseconds) in run.cases.iter().flat_map(|case| &case.timings) {
         match passes.iter_mut().find(|(name, _)| name == pass) {
-            Some((_, total)) => *total += milliseconds,
-            None => passes.push((pass, *milliseconds)),
+            Some((_, times)) => times.push(*milliseconds),
+            None => passes.push((pass, vec![*milliseconds])),
         }
     }
+    let mean = |times: &[f64]| times.iter().sum::<f64>() / times.len() as f64;
     passes
+        .iter()
+        .map(|(pass, times)| (*pass, mean(times)))
+        .collect()
 }
 
 pub fn tally<T: Ord>(items: impl IntoIterator<Item = T>) -> BTreeMap<T, usize> {

@@ -6,6 +6,7 @@ pub mod shell;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -57,15 +58,21 @@ struct Page<'a> {
 
 /// Writes the report into `out`, beside the images that it shows.
 pub fn write(run: &Run, out: &Path) -> Result<()> {
+    let save_probe = |(file, channel): (&str, _)| {
+        let (image, script) = (out.join(file), out.join(probe_script(file)));
+        // Library tests write the report again after each failure.
+        if modified(&script) > modified(&image) {
+            return Ok(());
+        }
+        match Payload::read(&image, channel) {
+            Ok(payload) => folder::save(&script, payload.script()?),
+            // The page says that the image is gone, and the verdict stands.
+            Err(_) => Ok(()),
+        }
+    };
     payload::probed(run)
-        .par_iter()
-        .try_for_each(|(file, channel)| {
-            match Payload::read(&out.join(file), *channel) {
-                Ok(payload) => folder::save(&out.join(probe_script(file)), payload.script()?),
-                // The page says that the image is gone, and the verdict stands.
-                Err(_) => Ok(()),
-            }
-        })?;
+        .into_par_iter()
+        .try_for_each(save_probe)?;
     folder::save(&out.join(folder::REPORT), page(run, false))
 }
 
@@ -90,6 +97,10 @@ pub fn single_file(run: &Run, out: &Path, path: &Path) -> Result<()> {
         page.write_all(element.as_bytes()).with_context(context)?;
     }
     page.flush().with_context(context)
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
 }
 
 fn probe_script(image: &str) -> String {

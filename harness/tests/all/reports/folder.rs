@@ -86,13 +86,13 @@ fn results_that_were_cut_short_do_not_stop_the_next_run() {
 
 #[test]
 fn a_passing_run_has_a_report_only_if_it_was_timed() {
-    let timed = |id| {
+    let timed = |id, light: f64| {
         with(
             passing(id),
-            json!({ "timings": [["shadow", 0.5], ["light", 2.0]] }),
+            json!({ "timings": [["shadow", 0.5], ["light", light]] }),
         )
     };
-    let project = project_with(json!({ "cases": [timed("wall/a"), timed("wall/b")] }));
+    let project = project_with(json!({ "cases": [timed("wall/a", 2.0), timed("wall/b", 6.0)] }));
     project
         .run("merge run")
         .exits(0)

@@ -23,9 +23,19 @@ fn a_cause_is_annotated_once_where_the_scene_names_the_object() {
         .lines()
         .filter(|line| line.starts_with("::"))
         .collect();
-    insta::assert_snapshot!(annotations.join("\n"), @r#"
-    ::error file=a%2Cb/scenes/castle.toml,line=4,title=framecheck::castle: `door`: normals changed by up to 31° [normal]%0A3 cases, only at sky 16: castle/sky16-ssaa1, castle/sky16-ssaa2, castle/sky16-ssaa4
-    "#);
+    insta::assert_snapshot!(annotations.join("\n"), @"::error file=a%2Cb/scenes/castle.toml,line=4,title=framecheck::castle: `door`: normals changed by up to 31° [normal]%0A3 cases, only at sky 16: castle/sky16-ssaa1, castle/sky16-ssaa2, castle/sky16-ssaa4");
+}
+
+#[test]
+fn a_scene_that_does_not_load_is_annotated_at_the_fault() {
+    let project = Project::empty();
+    project.write(
+        "game/scenes/wall.toml",
+        "[[objects]]\nshape = 'box'\nradios = 1\n",
+    );
+    on_github(&project, "-C game test")
+        .exits(2)
+        .says("::error file=game/scenes/wall.toml,line=3,");
 }
 
 #[test]

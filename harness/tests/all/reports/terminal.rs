@@ -85,6 +85,16 @@ fn a_failure_that_follows_an_axis_is_named(
 }
 
 #[test]
+fn an_axis_that_only_some_cases_have_is_named_too() {
+    let msaa = with(
+        failing("wall/msaa4", "wall"),
+        json!({ "axes": { "msaa": "4" } }),
+    );
+    let project = project_with(json!({ "cases": [passing("wall/plain"), msaa] }));
+    project.run("merge run").exits(1).says("only at msaa 4");
+}
+
+#[test]
 fn a_name_cannot_drive_the_terminal() {
     let project = project_with(json!({ "cases": [failing("wall/a", AWKWARD)] }));
     let outcome = project.run("merge run").exits(1).says("</script><b>]]>");

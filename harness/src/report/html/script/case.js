@@ -116,7 +116,12 @@ function go(change) {
   const options = `${channel === null ? "" : `&channel=${encodeURIComponent(channel)}`}${mode === "side" ? "" : `&mode=${mode}`}`;
   // Back then leads to the overview, and not through every case that was seen.
   history.replaceState(null, "", linkTo(result.id) + options);
+  const label = (/** @type {Element | null} */ control) =>
+    control?.ariaLabel ?? control?.textContent;
+  const focused = label(caseView.querySelector("button:focus-visible"));
   dispatchEvent(new HashChangeEvent("hashchange"));
+  // The buttons have been made anew, and the keyboard keeps its place among them.
+  [...caseView.querySelectorAll("button")].find((control) => label(control) === focused)?.focus();
 }
 
 /**

@@ -10,7 +10,8 @@ import { linkTo } from "framecheck/run.js";
 const CROP_ASPECT = 4 / 3;
 const SMALLEST_CROP = 40;
 const CROP_MARGIN = 1.5;
-const MOST_LINES = 3;
+const MOST_OTHER_CAUSES = 5;
+const MOST_NOTES = 4;
 
 /**
  * @param {Group} group
@@ -42,19 +43,24 @@ export function causeCard(group, cases, isolate) {
         group.pattern && span("badge pattern", group.pattern),
       ),
       message(cause?.detail ?? group.headline),
-      few(group.also).map((other) => element("p", { className: "quiet" }, `Also ${other}`)),
-      noteList(few(group.notes)),
+      also(group.also),
+      noteList(group.notes.slice(0, MOST_NOTES)),
       (cause || isolator) && box("foot", cause && pipeline(cause.stage), isolator),
     ),
     closeUp(worst),
   );
 }
 
-/** @param {string[]} lines */
-const few = (lines) =>
-  lines.length > MOST_LINES + 1
-    ? [...lines.slice(0, MOST_LINES), `${lines.length - MOST_LINES} more, in the cases themselves`]
-    : lines;
+/** @param {Cause[]} causes The less likely ones, which each case gives in full. */
+function also(causes) {
+  const brief = (/** @type {Cause} */ cause) =>
+    element("span", { title: cause.detail }, culpritTag(cause), ` ${cause.stage}`);
+  const rest = causes.length - MOST_OTHER_CAUSES;
+  const named = causes.slice(0, MOST_OTHER_CAUSES).map(brief);
+  return (
+    causes.length > 0 && box("also quiet", span("", "Also"), named, rest > 0 && `and ${rest} more`)
+  );
+}
 
 /**
  * A lit frame tells a person more than a channel does.

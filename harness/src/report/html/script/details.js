@@ -46,7 +46,10 @@ export function measurements(result, showRegion) {
   };
   const figures = facts([
     ["Verdict", result.causes.length > 0 && result.message],
-    ["Severity", typeof severity === "number" && `${severity.toFixed(2)} × the limit`],
+    [
+      "Severity",
+      !result.message && typeof severity === "number" && `${severity.toFixed(2)} × the limit`,
+    ],
     ["FLIP", flip && `mean ${flip.mean.toFixed(4)}, max ${flip.max.toFixed(2)}`],
     ["Tolerance", [tolerance, tolerance_reason].filter(Boolean).join(": ")],
     ["Adapter", run.adapter],

@@ -6,6 +6,8 @@ import { picture } from "framecheck/files.js";
 import { matches } from "framecheck/filter.js";
 import { OUTCOMES, groupBy, linkTo, nameOf, outcomeOf } from "framecheck/run.js";
 
+/** The value of an axis that a case lacks, as one without MSAA does. */
+const OFF = "off";
 const MOST_COLUMNS = 32;
 const ROWS_AT_ONCE = 30;
 const TILES_AT_ONCE = 240;
@@ -65,20 +67,20 @@ export function sceneGrid(cases, layer) {
  * @param {Layer} layer
  */
 function matrix(cases, layer) {
-  const axes = Object.keys(cases[0]?.axes ?? {})
-    .map((name) => ({ name, values: [...new Set(cases.map(({ axes }) => axes[name] ?? ""))] }))
+  const axes = [...new Set(cases.flatMap(({ axes }) => Object.keys(axes)))]
+    .map((name) => ({ name, values: [...new Set(cases.map(({ axes }) => axes[name] ?? OFF))] }))
     .filter(({ values }) => values.length > 1)
     .sort((a, b) => b.values.length - a.values.length);
   const across = axes.find(({ values }) => values.length <= MOST_COLUMNS);
   if (!across) return null;
   const down = axes.filter((axis) => axis !== across);
   const rowName = (/** @type {Case} */ { axes }) =>
-    down.map(({ name }) => `${name} ${axes[name] ?? ""}`).join(", ");
+    down.flatMap(({ name }) => (name in axes ? `${name} ${axes[name]}` : [])).join(", ");
   const rows = [...groupBy(cases, rowName)]
     .map(([name, row]) => ({
       name,
       row,
-      cells: new Map(row.map((result) => [result.axes[across.name], result])),
+      cells: new Map(row.map((result) => [result.axes[across.name] ?? OFF, result])),
     }))
     .sort((a, b) => natural(a.name, b.name));
   if (rows.some(({ row, cells }) => cells.size < row.length)) return null;

@@ -63,7 +63,12 @@ export const overview = element(
   causeList,
   sceneList,
   run.timings.length > 0 &&
-    element("section", {}, heading("GPU time"), box("card", timingBars(run.timings))),
+    element(
+      "section",
+      {},
+      heading("GPU time", span("quiet", "the mean for a case")),
+      box("card", timingBars(run.timings)),
+    ),
   run.orphans.length > 0 && orphans(),
 );
 

@@ -59,7 +59,7 @@ interface Group {
   scene: string;
   cause: Cause | null;
   headline: string;
-  also: string[];
+  also: Cause[];
   pattern: string | null;
   notes: string[];
   cases: string[];
