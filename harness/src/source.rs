@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-const MAX_BYTES: u64 = 16 << 20;
+pub const MAX_BYTES: u64 = 16 << 20;
 const MAX_DEPTH: usize = 64;
 const BACKSLASH_HINT: &str = "; write a path with `/`, or between single quotes";
 

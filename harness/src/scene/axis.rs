@@ -1,6 +1,6 @@
 //! The axes of a scene's matrix, and what each of their values sets.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use schemars::json_schema;
@@ -26,6 +26,8 @@ pub struct Axis {
     /// As `exclude` and a case's `axes` spell it, such as `flags.fog`.
     pub key: String,
     pub steps: Vec<Step>,
+    /// Into `steps`, by text.
+    indices: HashMap<String, usize>,
 }
 
 pub struct Step {
@@ -48,7 +50,7 @@ pub enum Setting {
 }
 
 /// One spelling for equal values, and one that can stand in a file's name.
-pub fn text(value: &toml::Value) -> String {
+fn text(value: &toml::Value) -> String {
     match value {
         toml::Value::String(text) => match text.strip_prefix('#') {
             Some(hex) if hex.len() == 3 => hex
@@ -65,23 +67,34 @@ pub fn text(value: &toml::Value) -> String {
 }
 
 impl Axis {
-    fn new(
+    /// `step` gives the label and the setting for a value and its text.
+    fn new<T>(
         key: &str,
+        place: &At<T>,
         values: &[toml::Value],
         step: impl Fn(&toml::Value, &str) -> Checked<(String, Setting)>,
     ) -> Checked<Self> {
-        let steps = values.iter().map(|value| {
+        let mut axis = Self {
+            key: key.into(),
+            steps: Vec::new(),
+            indices: HashMap::new(),
+        };
+        for (index, value) in values.iter().enumerate() {
             let text = text(value);
-            step(value, &text).map(|(label, setting)| Step {
+            let (label, setting) = step(value, &text)?;
+            let is_new = axis.indices.insert(text.clone(), index).is_none();
+            place.require(is_new, format_args!("`{key}` has the value {value} twice"))?;
+            axis.steps.push(Step {
                 text,
                 label,
                 setting,
-            })
-        });
-        Ok(Self {
-            key: key.into(),
-            steps: steps.collect::<Checked<_>>()?,
-        })
+            });
+        }
+        Ok(axis)
+    }
+
+    pub fn index_of(&self, value: &toml::Value) -> Option<usize> {
+        self.indices.get(&text(value)).copied()
     }
 }
 
@@ -116,7 +129,7 @@ impl File {
                 self.matrix.place(),
             ),
         };
-        let ssaa = Axis::new("ssaa", &factors, |value, text| {
+        let ssaa = Axis::new("ssaa", &place, &factors, |value, text| {
             let Count::<8>(factor) = parse(&place, value)?;
             Ok((format!("ssaa{text}"), Setting::Ssaa(factor)))
         })?;
@@ -129,7 +142,7 @@ impl File {
             (_, Some(count)) => (vec![count.0.into()], count.place()),
             _ => (vec![1.into()], self.matrix.place()),
         };
-        Axis::new("msaa", &counts, |value, text| {
+        Axis::new("msaa", &place, &counts, |value, text| {
             let Count::<16>(count) = parse(&place, value)?;
             place.require(count.is_power_of_two(), "`msaa` must be 1, 2, 4, 8 or 16")?;
             Ok((format!("msaa{text}"), Setting::Msaa(count)))
@@ -137,11 +150,6 @@ impl File {
     }
 
     fn sky_axis(&self) -> Checked<Axis> {
-        let own = self
-            .skies
-            .iter()
-            .map(|(name, gradient)| Ok((name.clone(), Arc::new(gradient.sky()?))));
-        let own = own.collect::<Checked<BTreeMap<_, _>>>()?;
         let (skies, place) = match &self.matrix.sky {
             Some(choices) if is_all(choices) => (
                 (1..=Sky::BUILT_IN).map(Into::into).collect(),
@@ -150,10 +158,10 @@ impl File {
             Some(choices) => (values(choices), choices.place()),
             None => (vec![1.into()], self.matrix.place()),
         };
-        Axis::new("sky", &skies, |value, name| {
+        Axis::new("sky", &place, &skies, |value, name| {
             if value.is_str() {
-                let sky = place.look_up("sky", name, &own)?;
-                return Ok((format!("sky-{name}"), Setting::Sky(sky.clone())));
+                let sky = place.look_up("sky", name, &self.skies)?.sky();
+                return Ok((format!("sky-{name}"), Setting::Sky(Arc::new(sky))));
             }
             let Count::<{ Sky::BUILT_IN }>(number) = parse(&place, value)?;
             Ok((
@@ -168,13 +176,17 @@ impl File {
         let matrix = &self.matrix;
         let mut axes = Vec::from_iter(self.camera_axis()?);
         if let Some(choices) = &matrix.time {
-            axes.push(Axis::new("time", &values(choices), |value, text| {
-                Ok((format!("time{text}"), Setting::Time(parse(choices, value)?)))
-            })?);
+            axes.push(Axis::new(
+                "time",
+                choices,
+                &values(choices),
+                |value, text| Ok((format!("time{text}"), Setting::Time(parse(choices, value)?))),
+            )?);
         }
         for (name, choices) in &matrix.flags {
             axes.push(Axis::new(
                 &format!("flags.{name}"),
+                choices,
                 &values(choices),
                 |value, _| {
                     let on = parse(choices, value)?;
@@ -193,6 +205,7 @@ impl File {
             for (name, choices) in table {
                 axes.push(Axis::new(
                     &format!("{kind}.{name}"),
+                    choices,
                     &values(choices),
                     |value, text| {
                         let runs_together = value.is_str()
@@ -222,7 +235,7 @@ impl File {
             }
             None => return Ok(None),
         };
-        let axis = Axis::new("camera", &cameras, |_, name| {
+        let axis = Axis::new("camera", &place, &cameras, |_, name| {
             Ok((
                 name.into(),
                 Setting::Camera(place.look_up("camera", name, &self.cameras)?.clone()),

@@ -146,6 +146,9 @@ impl File {
                 .iter()
                 .map(|(name, sky)| (name.as_str(), sky.place())),
         )?;
+        for sky in self.skies.values() {
+            sky.check()?;
+        }
         for texture in self.textures.values() {
             texture.check()?;
         }

@@ -1,11 +1,11 @@
 //! A scene's matrix to its views and cases.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::axis::{Axis, Choices, Setting, Step, text};
+use super::axis::{Axis, Choices, Setting, Step, Written};
 use super::file::File;
 use super::{At, Case, Checked, Output, Sampling, View, name};
 use crate::frame::Channel;
@@ -39,7 +39,7 @@ pub struct Matrix {
 }
 
 /// Leaves out the cases that meet every condition: an axis's index, and which of its steps match.
-type Exclusion = Vec<(usize, Vec<bool>)>;
+type Exclusion = Vec<(usize, BTreeSet<usize>)>;
 
 impl Matrix {
     fn given(&self) -> Vec<(String, &Choices)> {
@@ -82,15 +82,12 @@ impl At<Matrix> {
                     axes.iter().map(|axis| axis.key.as_str()),
                 )));
             };
-            let steps = &axes[index].steps;
-            let mut matches = vec![false; steps.len()];
-            for value in choices.0.iter().map(|written| text(&written.0)) {
-                let step = steps.iter().position(|step| step.text == value);
-                matches[step.ok_or_else(|| {
-                    choices.problem(format!("the matrix has no `{key}` of {value}"))
-                })?] = true;
-            }
-            Ok((index, matches))
+            let steps = choices.0.iter().map(|Written(value)| {
+                axes[index]
+                    .index_of(value)
+                    .ok_or_else(|| choices.problem(format!("the matrix has no `{key}` of {value}")))
+            });
+            Ok((index, steps.collect::<Checked<_>>()?))
         });
         conditions.collect()
     }
@@ -146,14 +143,6 @@ impl File {
         let mut axes = self.view_axes()?;
         let split = axes.len();
         axes.extend(self.case_axes()?);
-        for axis in &axes {
-            let mut seen = HashSet::new();
-            if let Some(step) = axis.steps.iter().find(|step| !seen.insert(&step.label)) {
-                return Err(
-                    matrix.problem(format!("`{}` has the value {} twice", axis.key, step.text))
-                );
-            }
-        }
         let (view_axes, case_axes) = axes.split_at(split);
         let count = |axes: &[Axis]| product(axes.iter().map(|axis| axis.steps.len()));
         matrix.check_size(count(view_axes).saturating_mul(count(case_axes) + channels.len()))?;
@@ -176,8 +165,10 @@ impl File {
             let mut seen = HashSet::new();
             for case_picks in combinations(case_axes) {
                 let picks = [&view_picks[..], &case_picks].concat();
-                let excluded =
-                    |rule: &Exclusion| rule.iter().all(|(axis, matches)| matches[picks[*axis]]);
+                let excluded = |rule: &Exclusion| {
+                    rule.iter()
+                        .all(|(axis, matches)| matches.contains(&picks[*axis]))
+                };
                 if !exclusions.iter().any(excluded) {
                     let case = lit_case(scene, &variant, &picked(&axes, &picks));
                     view.cases

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::source::any_case;
 
+const MAX_NAME_BYTES: usize = 256;
 const MAX_PROFILE_POINTS: usize = 1000;
 
 /// A shape, a model, or a group of parts.
@@ -183,6 +184,10 @@ impl At<Object> {
         let plane = self.shape == Some(Shape::Plane);
         if let Some(name) = &self.name {
             name.require(!name.trim().is_empty(), "the name is empty")?;
+            name.require(
+                name.len() <= MAX_NAME_BYTES,
+                format_args!("the name is over the limit of {MAX_NAME_BYTES} bytes"),
+            )?;
         }
         if let Some(size) = &self.size {
             let (sides, form) = if plane {

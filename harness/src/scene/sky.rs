@@ -73,23 +73,27 @@ impl Sky {
 }
 
 impl At<Gradient> {
-    pub(super) fn sky(&self) -> Checked<Sky> {
+    pub(super) fn check(&self) -> Checked {
         let count = self.colors.len();
         self.require(count > 0, "a sky needs at least one colour")?;
+        let Some(given) = &self.elevations else {
+            return Ok(());
+        };
+        given.require(
+            given.len() == count,
+            format!("expected {count} elevations, one for each colour"),
+        )?;
+        let rising = given.is_sorted() && given.iter().all(|degrees| degrees.abs() <= 90.0);
+        given.require(rising, "elevations must rise, from -90 to 90 at most")
+    }
+
+    pub(super) fn sky(&self) -> Sky {
+        let count = self.colors.len();
         let even = |index| 180.0 * index as f32 / (count - 1).max(1) as f32 - 90.0;
-        let mut elevations: Vec<_> = (0..count).map(even).collect();
-        if let Some(given) = &self.elevations {
-            given.require(
-                given.len() == count,
-                format!("expected {count} elevations, one for each colour"),
-            )?;
-            let rising = given.is_sorted() && given.iter().all(|degrees| degrees.abs() <= 90.0);
-            given.require(rising, "elevations must rise, from -90 to 90 at most")?;
-            elevations.clone_from(given);
-        }
-        let gradient = sample(&self.colors, &elevations);
+        let even: Vec<_> = (0..count).map(even).collect();
+        let gradient = sample(&self.colors, self.elevations.as_deref().unwrap_or(&even));
         let mean = |band: &[Vec3]| Color(band.iter().sum::<Vec3>() / band.len() as f32);
-        Ok(Sky {
+        Sky {
             horizon: self
                 .horizon
                 .unwrap_or(mean(&gradient[..SAMPLES / 5]))
@@ -99,7 +103,7 @@ impl At<Gradient> {
                 .unwrap_or(mean(&gradient[SAMPLES * 3 / 4..]))
                 .linear(),
             gradient: gradient.into_iter().map(decode_srgb).collect(),
-        })
+        }
     }
 }
 

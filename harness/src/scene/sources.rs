@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 
 use super::{At, List};
-use crate::source::{Source, deserialize};
+use crate::source::{MAX_BYTES, Source, deserialize};
 
 const MAX_FILES: usize = 256;
 
@@ -50,10 +50,7 @@ impl Sources {
             include: Option<At<List<String>>>,
         }
 
-        let offset = self
-            .files
-            .last()
-            .map_or(0, |(offset, last)| offset + last.text.len() + 1);
+        let offset = self.end();
         let source = Arc::new(source);
         let index = self.files.len();
         self.files.push((offset, source.clone()));
@@ -74,9 +71,10 @@ impl Sources {
                     return Err(error(&"the includes form a cycle"));
                 } else if walk.done.iter().any(|(done, _)| *done == canonical) {
                     continue;
-                } else if self.files.len() > MAX_FILES {
+                } else if self.files.len() > MAX_FILES || self.end() as u64 > MAX_BYTES {
                     return Err(error(&format_args!(
-                        "the scene is over the limit of {MAX_FILES} includes"
+                        "the scene is over the limit of {MAX_FILES} includes or {} MiB in all",
+                        MAX_BYTES >> 20
                     )));
                 }
                 let included = Source::read(&path).map_err(|why| error(&why))?;
@@ -85,6 +83,12 @@ impl Sources {
         }
         walk.done.extend(walk.open.pop().map(|path| (path, index)));
         Ok(())
+    }
+
+    fn end(&self) -> usize {
+        self.files
+            .last()
+            .map_or(0, |(offset, last)| offset + last.text.len() + 1)
     }
 
     fn deserialize<T: DeserializeOwned>(&self, table: DeTable) -> Result<T> {

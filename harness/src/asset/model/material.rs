@@ -1,6 +1,8 @@
 //! A glTF file's materials and textures, as the standard surface.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::panic::resume_unwind;
+use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3, Vec4};
@@ -8,7 +10,6 @@ use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, MagFilter, MinFilter, WrappingMode};
 use gltf::json::{self, Index};
-use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -18,6 +19,8 @@ use crate::asset::build::Builder;
 use crate::asset::material::{UvTransform, standard, values};
 use crate::asset::texture::{decode_image, to_bytes};
 use crate::asset::{Material, MaterialShader, Sampler, Texture, Wrap};
+
+const DECODERS: usize = 4;
 
 /// A material as one primitive uses it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,18 +65,21 @@ impl Builder<'_> {
         let sources = Vec::from_iter(BTreeSet::from_iter(sources));
         let mut textures = BTreeMap::new();
         // A few at a time, so that the limit on texels stops it before memory runs out.
-        for batch in sources.chunks(rayon::current_num_threads()) {
-            let decode = |source: &Source| {
-                document
-                    .texture(*source, owner)
-                    .with_context(|| format!("image {}", source.image))
-            };
-            for (source, texture) in batch
-                .iter()
-                .zip(batch.par_iter().map(decode).collect::<Vec<_>>())
-            {
-                textures.insert(source, self.add_texture(texture?)?);
-            }
+        // Not on rayon's pool, whose threads may all be waiting for this one's frames.
+        for batch in sources.chunks(DECODERS) {
+            thread::scope(|scope| {
+                let decoders = Vec::from_iter(
+                    batch
+                        .iter()
+                        .map(|&source| scope.spawn(move || document.texture(source, owner))),
+                );
+                for (source, decoder) in batch.iter().zip(decoders) {
+                    let texture = decoder.join().unwrap_or_else(|panic| resume_unwind(panic));
+                    let texture = texture.with_context(|| format!("image {}", source.image))?;
+                    textures.insert(source, self.add_texture(texture)?);
+                }
+                anyhow::Ok(())
+            })?;
         }
         let materials = described.into_iter().map(|(mut material, maps)| {
             for (slot, source, transform) in maps {
