@@ -13,6 +13,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 pub const MAX_BYTES: u64 = 16 << 20;
+const MAX_VALUES: usize = 2_000_000;
 const MAX_DEPTH: usize = 64;
 const BACKSLASH_HINT: &str = "; write a path with `/`, or between single quotes";
 
@@ -38,23 +39,36 @@ impl Source {
 
     /// The file as TOML. Its spans count from `offset`, so that several files can share a table.
     pub fn table(&self, offset: usize) -> Result<DeTable<'_>> {
-        let table = DeTable::parse(&self.text).map_err(|error| {
-            let span = error.span().unwrap_or(0..0);
-            let (before, after) = self
-                .text
-                .split_at(self.text.floor_char_boundary(span.start));
-            let hint = match error.message() {
-                message if before.ends_with('\\') || message.contains("unicode value") => {
-                    BACKSLASH_HINT
-                }
-                _ if before.trim_end().ends_with('=') && after.trim_start().starts_with('#') => {
-                    "; write a colour between quotes"
-                }
-                _ => "",
-            };
-            self.error(span, format!("{}{hint}", error.message()))
-        })?;
+        // Counted first, since parsing takes hundreds of bytes for each.
+        let values = self.text.bytes().filter(|byte| b"=,[{".contains(byte));
+        ensure!(
+            values.count() <= MAX_VALUES,
+            "{} is over the limit of {MAX_VALUES} values",
+            self.path.display()
+        );
+        let table = DeTable::parse(&self.text).map_err(|error| self.syntax_error(&error))?;
         self.checked_table(table.into_inner(), offset, 0)
+    }
+
+    /// With a hint, for the slips whose cause the parser's own message hides.
+    fn syntax_error(&self, error: &toml::de::Error) -> anyhow::Error {
+        let (span, message) = (error.span().unwrap_or(0..0), error.message());
+        let (before, after) = self
+            .text
+            .split_at(self.text.floor_char_boundary(span.start));
+        let hint = match after.chars().next() {
+            _ if before.ends_with('\\') || message.contains("unicode value") => {
+                BACKSLASH_HINT.into()
+            }
+            _ if before.trim_end().ends_with('=') && after.trim_start().starts_with('#') => {
+                "; write a colour between quotes".into()
+            }
+            Some(odd) if !odd.is_ascii() => {
+                format!("; {odd:?} is not ASCII, so it can only stand between plain quotes")
+            }
+            _ => String::new(),
+        };
+        self.error(span, format!("{message}{hint}"))
     }
 
     fn checked_table<'a>(

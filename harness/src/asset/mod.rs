@@ -6,6 +6,7 @@ mod copies;
 mod material;
 mod mips;
 mod model;
+mod place;
 mod shape;
 mod texture;
 mod tile;

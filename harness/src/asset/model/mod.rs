@@ -19,6 +19,7 @@ pub use camera::ModelCamera;
 
 use super::Topology;
 use super::build::Builder;
+use super::place::check_instances;
 use document::Document;
 use material::Use;
 use primitive::{Pose, has};
@@ -71,7 +72,7 @@ impl Builder<'_> {
                     ModelCamera::new(&document, camera, node, transform).with_context(context)?,
                 );
             }
-            super::build::check_instances(model.parts.len() as u64)?;
+            check_instances(model.parts.len() as u64)?;
         }
         ensure!(
             !model.parts.is_empty() || !model.cameras.is_empty(),

@@ -7,7 +7,8 @@ use anyhow::Result;
 use glam::{Affine3A, Vec3};
 
 use super::{Model, Part};
-use crate::asset::build::{Builder, Inherited, Node, Surface, below, own_name};
+use crate::asset::build::{Builder, Inherited, below, own_name};
+use crate::asset::place::{Node, Surface};
 use crate::scene::{At, Object, Restyle};
 use crate::source::unknown;
 

@@ -62,6 +62,9 @@ fn a_degenerate_camera_is_located() {
 #[case(r#"include = "shared\ground.toml""#, "between single quotes")]
 #[case(r#"mask = "shared\top.png""#, "between single quotes")]
 #[case("materials.a.color = #fff", "between quotes")]
+#[case("time =\u{a0}1", r"'\u{a0}' is not ASCII")]
+#[case("mask = “a.png”", "plain quotes")]
+#[case("materials.dřevo = {}", "plain quotes")]
 #[case("camera.fov = 180", "from 0.01 to 179")]
 #[case("camera = { near = 2, far = 1 }", "less than `far`")]
 #[case(
@@ -133,6 +136,7 @@ fn a_fault_is_named_and_located(#[case] scene: &str, #[case] why: &str) {
 #[rstest]
 #[case::latin_1(b"\n# caf\xe9".into(), "line 2 is not UTF-8")]
 #[case::large(vec![b'\n'; 17 << 20], "limit of 16 MiB")]
+#[case::dense(format!("a = [{}]", "{},".repeat(1 << 20)).into(), "limit of 2000000 values")]
 #[case::lfs(b"version https://git-lfs.github.com/spec/v1".into(), "git lfs pull")]
 fn an_unreadable_file_is_named(#[case] bytes: Vec<u8>, #[case] why: &str) {
     let error = Folder::new(bytes).error();
