@@ -1,7 +1,7 @@
 //! Results to terminal text, JSON, HTML, JUnit XML and GitHub's summary and annotations.
 
 mod commands;
-mod folder;
+pub mod folder;
 mod github;
 mod group;
 pub mod html;
@@ -10,7 +10,7 @@ mod junit;
 mod merge;
 mod table;
 mod terminal;
-mod words;
+pub mod words;
 
 use std::io::{self, Write};
 

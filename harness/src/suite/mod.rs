@@ -12,7 +12,7 @@ mod watch;
 
 pub use pictures::write_pictures;
 pub use plan::Plan;
-pub use run::{check, judge};
+pub use run::{check, placed, subject};
 pub use studio::{Studio, Take};
 #[cfg(feature = "cli")]
 pub use watch::watch;

@@ -1,0 +1,166 @@
+//! Renders mutants in a child process, which can be killed when one hangs or crashes the driver.
+//! Parent and child exchange lines of JSON.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+
+use super::baseline::{self, Baseline};
+use super::mutant::{Fate, Mutant, Outcome};
+use crate::check::{CaseResult, Checker, Status};
+use crate::suite::{Plan, Studio};
+
+/// Starts each of the child's lines, since a driver may print too.
+const MARK: &str = "framecheck-worker ";
+
+#[derive(Serialize, Deserialize)]
+enum Request {
+    /// The baseline's shaders, so that saving a file during a run changes nothing, and its hashes.
+    Begin(Vec<(PathBuf, String)>, BTreeMap<String, String>),
+    /// A file and its text, in place of the last mutant.
+    Mutate(PathBuf, String),
+    /// Cases to run, until one catches the mutant. This and `Begin` are answered with a `Fate`.
+    Try(Vec<String>),
+}
+
+/// The child's whole life.
+pub fn serve(studio: &mut Studio, plan: &Plan, checkers: &[Checker]) -> Result<()> {
+    let mut original = studio.renderer.library.clone();
+    let mut hashes = BTreeMap::new();
+    for line in io::stdin().lines() {
+        let mut fate = Fate::default();
+        match serde_json::from_str(&line?)? {
+            Request::Begin(sources, known) => {
+                hashes = known;
+                for (file, text) in sources {
+                    original = original.with_edit(&file, &text).into();
+                }
+            }
+            Request::Mutate(file, text) => {
+                studio.renderer = (studio.renderer).with_library(original.with_edit(&file, &text));
+                continue;
+            }
+            Request::Try(ids) => {
+                let jobs = plan.select(|_, case| ids.contains(&case.id));
+                for take in studio.takes(&jobs) {
+                    let known = hashes.get(&take.case.id).map(String::as_str);
+                    fate.merge(fate_of(baseline::judge(checkers, take, known).1));
+                    if !fate.is_open() {
+                        break;
+                    }
+                }
+                // The mutant did compile, and the parent takes silence as a catch.
+                if studio.hung.is_some() || studio.renderer.gpu.is_lost() {
+                    return Ok(());
+                }
+            }
+        }
+        writeln!(io::stdout(), "{MARK}{}", serde_json::to_string(&fate)?)?;
+    }
+    Ok(())
+}
+
+/// `results` has one entry for each checker, or none if the frame is as it was.
+fn fate_of(results: Vec<CaseResult>) -> Fate {
+    let outcome = |result: &CaseResult| match result.status {
+        Status::Pass => Outcome::Tolerated,
+        Status::Fail => Outcome::Caught,
+        _ => Outcome::Invalid,
+    };
+    let portable = results.get(1).map(outcome);
+    results
+        .into_iter()
+        .next()
+        .map_or_else(Fate::default, |it| Fate {
+            outcome: outcome(&it),
+            portable,
+            case: Some(it.id),
+            message: it.message,
+        })
+}
+
+/// The parent's end.
+pub struct Worker {
+    child: Child,
+    replies: Receiver<Fate>,
+}
+
+/// Why a worker gave no answer. It is of no further use.
+pub enum Silence {
+    Hung,
+    Died,
+}
+
+impl Worker {
+    /// `arguments` make this program call [`serve`]. Drivers keep their compiled mutants in `cache`.
+    pub fn start(
+        arguments: &[OsString],
+        cache: &Path,
+        baseline: &Baseline,
+        timeout: Duration,
+    ) -> Result<Self> {
+        let mut child = Command::new(std::env::current_exe()?)
+            .args(arguments)
+            .env("MESA_SHADER_CACHE_DIR", cache)
+            .env("__GL_SHADER_DISK_CACHE_PATH", cache)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .context("cannot start a worker")?;
+        let output = BufReader::new(child.stdout.take().expect("it is piped"));
+        let (sender, replies) = mpsc::channel();
+        std::thread::spawn(move || {
+            let lines = output.lines().map_while(Result::ok);
+            lines
+                .filter_map(|line| serde_json::from_str(line.split_once(MARK)?.1).ok())
+                .try_for_each(|fate| sender.send(fate))
+        });
+        let mut worker = Self { child, replies };
+        let sources = baseline.sources.iter();
+        let sources = sources.map(|it| (it.path.clone(), it.text.clone()));
+        worker.send(&Request::Begin(sources.collect(), baseline.hashes.clone()));
+        match worker.reply(timeout) {
+            Ok(_) => Ok(worker),
+            Err(_) => {
+                bail!("a worker did not start; if the adapter is short of memory, lower --jobs")
+            }
+        }
+    }
+
+    pub fn mutate(&mut self, mutant: &Mutant) {
+        self.send(&Request::Mutate(mutant.source.path.clone(), mutant.text()));
+    }
+
+    pub fn try_cases(&mut self, ids: &[String], timeout: Duration) -> Result<Fate, Silence> {
+        self.send(&Request::Try(ids.into()));
+        self.reply(timeout)
+    }
+
+    fn send(&mut self, request: &Request) {
+        let line = serde_json::to_string(request).unwrap_or_default();
+        // A child that has died is found out by the reply that it owes.
+        let _ = writeln!(self.child.stdin.as_mut().expect("it is piped"), "{line}");
+    }
+
+    fn reply(&self, timeout: Duration) -> Result<Fate, Silence> {
+        self.replies
+            .recv_timeout(timeout)
+            .map_err(|error| match error {
+                RecvTimeoutError::Timeout => Silence::Hung,
+                RecvTimeoutError::Disconnected => Silence::Died,
+            })
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
