@@ -22,12 +22,15 @@ pub struct Module {
     pub syntax: TranslationUnit,
 }
 
+/// A file, and the text that an edit puts in its place.
+type Version = (PathBuf, Option<Arc<str>>);
+
 /// Paths are relative to the project, or absolute for files outside it.
 #[derive(Clone)]
 pub struct Files {
     pub project: PathBuf,
     edits: HashMap<PathBuf, Arc<str>>,
-    modules: Arc<Memo<(PathBuf, Option<Arc<str>>), Module>>,
+    modules: Arc<Memo<Version, Module>>,
 }
 
 impl Files {

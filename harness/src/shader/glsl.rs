@@ -56,6 +56,8 @@ fn describe(text: &Expanded, span: naga::Span, kind: &ErrorKind) -> String {
     } else if line.contains("uniform sampler2D") {
         "expected a `texture2D` and a `sampler`, joined where they are used as `sampler2D(t, s)`"
             .into()
+    } else if matches!(kind, ErrorKind::InvalidVersion(_)) {
+        "expected `#version` 440, 450 or 460".into()
     } else {
         kind.to_string()
     }

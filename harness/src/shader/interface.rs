@@ -196,6 +196,33 @@ impl Program {
         })
     }
 
+    pub fn check_no_depth_output(&self) -> Result<()> {
+        let Some(entry) = self.entry(ShaderStage::Fragment) else {
+            return Ok(());
+        };
+        let is_depth = |binding: &Option<_>| {
+            *binding == Some(naga::Binding::BuiltIn(naga::BuiltIn::FragDepth))
+        };
+        let writes_depth =
+            entry
+                .function
+                .result
+                .iter()
+                .any(|result| match &self.module.types[result.ty].inner {
+                    TypeInner::Struct { members, .. } => {
+                        members.iter().any(|it| is_depth(&it.binding))
+                    }
+                    _ => is_depth(&result.binding),
+                });
+        if writes_depth {
+            return Err(self.error_in(
+                entry,
+                "this writes depth, which only a pass with `draw = \"objects\"` has",
+            ));
+        }
+        Ok(())
+    }
+
     /// Checks this program's fragment inputs against the outputs of `vertex`.
     pub fn check_follows(&self, vertex: &Program) -> Result<()> {
         let outputs = vertex.outputs(ShaderStage::Vertex);

@@ -186,6 +186,7 @@ impl Library {
         self.program(format!("{stage:?}"), &stage.permutation, || {
             let mut draft = self.draft(stage)?;
             draft.keep_entry(stage)?;
+            portable::bind_immediates(&mut draft.module, stage.stage);
             Ok(draft)
         })
     }

@@ -1,4 +1,4 @@
-//! Rewrites what HLSL compilers emit into what wgpu accepts, without changing what it computes.
+//! Rewrites what compilers emit into what every adapter accepts, without changing what it computes.
 
 use std::ops::Range;
 
@@ -8,6 +8,19 @@ use naga::{
 };
 
 use super::text::words;
+
+/// Makes push constants a uniform, in a slot above any that a person would choose.
+pub fn bind_immediates(module: &mut naga::Module, stage: naga::ShaderStage) {
+    for (_, global) in module.global_variables.iter_mut() {
+        if global.space == AddressSpace::Immediate {
+            global.space = AddressSpace::Uniform;
+            global.binding = Some(naga::ResourceBinding {
+                group: 0,
+                binding: 900 + stage as u32,
+            });
+        }
+    }
+}
 
 /// HLSL packs a `float3` straight after a scalar, and WebGPU does not.
 /// Uniforms are filled by name, so their members are free to move.

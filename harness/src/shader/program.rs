@@ -141,7 +141,6 @@ impl Program {
     }
 
     /// An error that points at an entry point.
-
     pub(super) fn error_in(
         &self,
         entry: &naga::EntryPoint,

@@ -12,6 +12,9 @@ use super::program::{causes, invalid};
 /// The length given to a binding array that states none.
 const TABLE_LENGTH: u32 = 16;
 
+/// In one workgroup, on Direct3D and Metal.
+const MAX_INVOCATIONS: u64 = 1024;
+
 impl Program {
     /// Fails unless every entry point translates to SPIR-V, MSL and HLSL.
     pub fn check_translations(&self) -> Result<()> {
@@ -43,7 +46,13 @@ impl Program {
         let (module, _) = self
             .specialised(entry)
             .map_err(|why| self.error_in(entry, why))?;
-        Ok(module.entry_points[0].workgroup_size)
+        let size = module.entry_points[0].workgroup_size;
+        if size.iter().map(|&side| u64::from(side)).product::<u64>() > MAX_INVOCATIONS
+            || size[2] > 64
+        {
+            return Err(self.error_in(entry, format!("a workgroup of {size:?} is too large; expected at most {MAX_INVOCATIONS} invocations, and 64 in z")));
+        }
+        Ok(size)
     }
 
     fn specialised(

@@ -11,7 +11,7 @@ use crate::shader::{Binding, Program};
 const GROUPS: u32 = 4;
 
 /// What each optional feature lets a shader do.
-const OPTIONAL: [(Features, Capabilities); 9] = [
+const OPTIONAL: [(Features, Capabilities); 8] = [
     (Features::SUBGROUP, Capabilities::SUBGROUP),
     (
         Features::TEXTURE_BINDING_ARRAY,
@@ -26,8 +26,6 @@ const OPTIONAL: [(Features, Capabilities); 9] = [
         Capabilities::SHADER_BARYCENTRICS,
     ),
     (Features::CLIP_DISTANCES, Capabilities::CLIP_DISTANCES),
-    // Values are bound as uniforms only, so no scene can require this.
-    (Features::IMMEDIATES, Capabilities::IMMEDIATES),
 ];
 
 pub fn check_features(program: &Program, features: Features, context: &str) -> Result<()> {

@@ -195,7 +195,9 @@ impl Step {
         if let [vertex, fragment] = &self.programs[..] {
             match self.work {
                 Work::Objects => vertex.check_mesh_inputs()?,
-                _ => vertex.check_no_mesh_inputs()?,
+                _ => vertex
+                    .check_no_mesh_inputs()
+                    .and(fragment.check_no_depth_output())?,
             }
             fragment.check_follows(vertex)?;
             fragment.check_targets(&Vec::from_iter(self.outputs.iter().map(String::as_str)))?;

@@ -74,6 +74,13 @@ fn this_repository_is_clean_without_a_gpu() {
     "a.wgsl:5:",
     "not written by the vertex stage"
 )]
+#[case::depth(
+    "@fragment fn main() -> @location(0) vec4f {",
+    "struct Out { @location(0) color: vec4f, @builtin(frag_depth) depth: f32 }
+    @fragment fn main() -> Out { return Out(shade(), 0.5); } fn shade() -> vec4f {",
+    "a.wgsl:6:",
+    "writes depth"
+)]
 #[case::capability(
     "return vec4f(params.gain)",
     "return vec4f(subgroupAdd(params.gain))",
@@ -196,6 +203,19 @@ fn a_shader_that_metal_cannot_run_fails_here() {
         .exits(1)
         .says("does not translate to MSL")
         .says("a.wgsl:7:");
+}
+
+#[test]
+fn a_workgroup_that_no_platform_has_is_refused() {
+    let project = project(
+        "passes = [{ compute = 'a.wgsl' }]",
+        "@compute @workgroup_size(64, 32) fn main() {}",
+    );
+    project
+        .run("lint")
+        .exits(1)
+        .says("at most 1024")
+        .says("a.wgsl:1:");
 }
 
 #[test]

@@ -134,6 +134,23 @@ fn a_shadertoy_shader_shows_the_bytes_that_it_writes() {
 }
 
 #[test]
+fn push_constants_and_specialisation_constants_are_filled_by_name() {
+    let project = project(
+        "passes = [{ fragment = 'a.frag', params.tint = [1, 2], constants.BLUE = 3 }]",
+        "",
+    );
+    project.write(
+        "scenes/a.frag",
+        "#version 450
+        layout(push_constant) uniform Push { vec2 tint; } push;
+        layout(constant_id = 7) const float BLUE = 0.0;
+        layout(location = 0) out vec4 color;
+        void main() { color = vec4(push.tint, BLUE, 1.0); }",
+    );
+    assert_eq!(only_frame(&project)[(0, 0)].0, [1.0, 2.0, 3.0]);
+}
+
+#[test]
 fn spirv_draws_what_its_source_does() {
     let shader = "struct Params { gain: f32 } @group(0) @binding(0) var<uniform> params: Params;
         @fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f { return vec4f(uv, params.gain, 1.0); }";
