@@ -46,4 +46,4 @@ mod source;
 pub use library::*;
 #[cfg(feature = "scenes")]
 #[doc(hidden)]
-pub use suite::harness;
+pub use suite::{harness, render_only};

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
-use wgpu::TextureFormat;
 
 use super::flight::{Conversion, Pending};
 use super::material::Purpose;
@@ -48,8 +47,7 @@ impl Channels {
         let device = &shot.renderer.gpu.device;
         let tiles = tile::split(shot.stage.scene.size, 1);
         let size = tiles[0].size.into();
-        let colors =
-            TARGETS.map(|label| texture::target(device, label, size, TextureFormat::Rgba32Uint));
+        let colors = TARGETS.map(|label| texture::target(device, label, size, texture::CHANNELS));
         let depth = texture::attachment(device, "depth", size, texture::DEPTH, 1);
 
         let mut recorder = Recorder::new(shot.renderer, &shot.view.id);

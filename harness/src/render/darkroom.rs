@@ -5,22 +5,21 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use half::f16;
 use image::{DynamicImage, Rgb32FImage, RgbImage};
-use wgpu::{BufferUsages, TextureFormat, TextureView};
+use wgpu::{BufferUsages, TextureView};
 
+use super::effect::Effect;
 use super::flight::{Conversion, Pending};
 use super::glare::Glare;
 use super::inputs::{Inputs, Resource};
 use super::passes::Passes;
-use super::pipeline::{Bound, Pipeline, Raster, built_in};
+use super::pipeline::{Bound, Pipeline};
 use super::recorder::{Recorder, Targets};
 use super::shot::Shot;
 use super::texture::{self, HDR};
 use super::transport::Transport;
 use super::{Renderer, stage};
 use crate::frame::{Frame, Provenance};
-use crate::gpu::Capability;
 use crate::scene::{Post, Sky};
-use crate::shader::Permutation;
 
 const BINS: usize = 64;
 
@@ -42,14 +41,6 @@ struct Display {
     target: TextureView,
 }
 
-pub fn histogram_permutation(subgroups: bool) -> Permutation {
-    built_in(
-        "histogram",
-        &["SUBGROUPS"],
-        if subgroups { &["SUBGROUPS"] } else { &[] },
-    )
-}
-
 impl Darkroom {
     pub fn new(shot: &Shot, transport: Transport) -> Result<Self> {
         let (renderer, scene) = (shot.renderer, shot.stage.scene);
@@ -61,21 +52,12 @@ impl Darkroom {
 
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let histogram = stage::buffer(gpu, "histogram", &[0u32; BINS], usage)?;
-        let program = renderer
-            .library
-            .compile(&histogram_permutation(gpu.supports(Capability::SUBGROUPS)))?;
         let counted = Inputs::default()
             .texture("frame", &lit)
             .resource("histogram", Resource::Buffer(histogram.clone()));
         Ok(Self {
-            relight: renderer.full_screen(
-                "sky",
-                &built_in("sky", &[], &[]),
-                Raster::onto(&[HDR]),
-            )?,
-            count: renderer
-                .pipeline("histogram", vec![program], None)?
-                .bind(device, &counted)?,
+            relight: renderer.effect(Effect::Sky)?,
+            count: renderer.effect(Effect::Histogram)?.bind(device, &counted)?,
             display: (!scene.post.hdr)
                 .then(|| Display::new(renderer, &scene.post, &passes.output, &sampling))
                 .transpose()?,
@@ -167,7 +149,7 @@ impl Display {
         frame: &TextureView,
         sampling: &Inputs,
     ) -> Result<Self> {
-        let (device, format) = (&renderer.gpu.device, TextureFormat::Rgba8Unorm);
+        let device = &renderer.gpu.device;
         let glare = (post.glare > 0.0)
             .then(|| Glare::new(renderer, frame, sampling))
             .transpose()?;
@@ -182,16 +164,12 @@ impl Display {
             .value("exposure", [post.exposure])
             .value("glare_strength", [post.glare])
             .value("tonemap", [post.tonemap]);
-        let tonemap = renderer.full_screen(
-            "tonemap",
-            &built_in("tonemap", &[], &[]),
-            Raster::onto(&[format]),
-        )?;
+        let tonemap = renderer.effect(Effect::Tonemap)?;
         let size = [frame.texture().width(), frame.texture().height()];
         Ok(Self {
             glare,
             tonemap: tonemap.bind(device, &inputs)?,
-            target: texture::target(device, "display", size, format),
+            target: texture::target(device, "display", size, texture::DISPLAY),
         })
     }
 

@@ -1,32 +1,22 @@
 //! The pyramid of passes that blurs a frame's brightest light.
 
 use anyhow::Result;
-use wgpu::{BlendComponent, BlendFactor, BlendOperation, TextureView};
+use wgpu::TextureView;
 
 use super::Renderer;
+use super::effect::Effect;
 use super::inputs::Inputs;
-use super::pipeline::{Bound, Raster, built_in};
+use super::pipeline::Bound;
 use super::recorder::{Recorder, Targets};
 use super::texture::{self, HDR};
-use crate::shader::Permutation;
 
 /// From half the frame's size down to a thirty-second.
 const LEVELS: u32 = 5;
-const STEPS: [&str; 3] = ["BRIGHT", "DOWN", "UP"];
-const ADD: BlendComponent = BlendComponent {
-    src_factor: BlendFactor::One,
-    dst_factor: BlendFactor::One,
-    operation: BlendOperation::Add,
-};
 
 pub struct Glare {
     pub output: TextureView,
-    /// Each with its target, and whether it adds to what that holds.
-    steps: Vec<(Bound, TextureView, bool)>,
-}
-
-pub fn permutations() -> [Permutation; 3] {
-    STEPS.map(|step| built_in("glare", &STEPS, &[step]))
+    /// Each with its target.
+    steps: Vec<(Effect, Bound, TextureView)>,
 }
 
 impl Glare {
@@ -34,47 +24,26 @@ impl Glare {
         let device = &renderer.gpu.device;
         let size = [frame.texture().width(), frame.texture().height()];
         let levels: Vec<_> = (1..=LEVELS)
-            .map(|level| {
-                texture::target(
-                    device,
-                    "glare",
-                    size.map(|side| side.div_ceil(1 << level)),
-                    HDR,
-                )
-            })
+            .map(|level| size.map(|side| side.div_ceil(1 << level)))
+            .map(|size| texture::target(device, "glare", size, HDR))
             .collect();
-        let step = |permutation, source, target: &TextureView, adds: bool| -> Result<_> {
-            let blend = adds.then_some(wgpu::BlendState {
-                color: ADD,
-                alpha: ADD,
-            });
-            let pipeline = renderer.full_screen(
-                "glare",
-                permutation,
-                Raster {
-                    blend,
-                    ..Raster::onto(&[HDR])
-                },
-            )?;
+        let step = |effect, source, target: &TextureView| {
+            let inputs = inputs.clone().texture("source", source);
             Ok((
-                pipeline.bind(device, &inputs.clone().texture("source", source))?,
+                effect,
+                renderer.effect(effect)?.bind(device, &inputs)?,
                 target.clone(),
-                adds,
             ))
         };
-        let [bright, down, up] = permutations();
-        let steps = std::iter::once(step(&bright, frame, &levels[0], false))
-            .chain(
-                levels
-                    .windows(2)
-                    .map(|pair| step(&down, &pair[0], &pair[1], false)),
-            )
-            .chain(
-                levels
-                    .windows(2)
-                    .rev()
-                    .map(|pair| step(&up, &pair[1], &pair[0], true)),
-            );
+        let down = levels
+            .windows(2)
+            .map(|pair| step(Effect::GlareDown, &pair[0], &pair[1]));
+        let up = levels
+            .windows(2)
+            .map(|pair| step(Effect::GlareUp, &pair[1], &pair[0]));
+        let steps = std::iter::once(step(Effect::GlareBright, frame, &levels[0]))
+            .chain(down)
+            .chain(up.rev());
         Ok(Self {
             output: levels[0].clone(),
             steps: steps.collect::<Result<_>>()?,
@@ -82,15 +51,12 @@ impl Glare {
     }
 
     pub fn record(&self, recorder: &mut Recorder) {
-        for (bound, target, adds) in &self.steps {
-            recorder.full_screen(
-                "glare",
-                Targets {
-                    keep: *adds,
-                    ..Targets::of(target)
-                },
-                bound,
-            );
+        for (effect, bound, target) in &self.steps {
+            let targets = Targets {
+                keep: *effect == Effect::GlareUp,
+                ..Targets::of(target)
+            };
+            recorder.full_screen("glare", targets, bound);
         }
     }
 }

@@ -15,7 +15,7 @@ const MAPS: [&str; 5] = [
     "metal_rough_map",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Purpose {
     Lit,
     Channels,

@@ -7,11 +7,13 @@
 mod bind;
 mod channels;
 mod darkroom;
+mod effect;
 mod flight;
 mod glare;
 mod inputs;
 pub mod lint;
 mod material;
+mod objects;
 mod passes;
 mod pipeline;
 mod queue;
@@ -172,7 +174,7 @@ impl Renderer {
         for jobs in jobs.chunk_by(|a, b| Arc::ptr_eq(&a.scene, &b.scene)) {
             let stage = flight.guard(|| Stage::new(self, &jobs[0].scene));
             for job in jobs {
-                let shot = flight.guard(|| Shot::new(self, shared(&stage)?, job.view()));
+                let shot = flight.guard(|| Shot::new(self, shared(&stage)?, job));
                 render_view(&shot, job, &provenance, &mut flight);
             }
         }

@@ -2,16 +2,16 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 use wgpu::Device;
 
-use super::Renderer;
 use super::bind::Group;
 use super::inputs::Inputs;
 use super::queue::MESH_BUFFERS;
 use super::texture::DEPTH;
+use super::{Renderer, shared};
 use crate::shader::{Origin, Permutation, Program};
 
 /// The fixed-function state of a render pipeline. The default suits a full-screen pass.
@@ -46,7 +46,8 @@ pub struct Bound {
 }
 
 /// By the keys of their programs, and the raster state unless it is a compute pipeline.
-pub type Pipelines = Mutex<HashMap<(Vec<blake3::Hash>, Option<Raster>), Arc<Pipeline>>>;
+pub type Pipelines = Mutex<HashMap<(Vec<blake3::Hash>, Option<Raster>), Slot>>;
+type Slot = Arc<OnceLock<Result<Arc<Pipeline>>>>;
 
 /// A built-in module as a root. Of the `flags` that it tests, those in `on` are true.
 pub fn built_in(module: &'static str, flags: &[&str], on: &[&str]) -> Permutation {
@@ -71,39 +72,19 @@ impl Renderer {
         programs: Vec<Arc<Program>>,
         raster: Option<Raster>,
     ) -> Result<Arc<Pipeline>> {
-        let key = (programs.iter().map(|program| program.key).collect(), raster);
-        let cache = || {
-            self.pipelines
-                .lock()
-                .expect("nothing panics under this lock")
-        };
-        if let Some(pipeline) = cache().get(&key) {
-            return Ok(pipeline.clone());
-        }
-        let build = || {
-            Ok(Pipeline::new(
-                &self.gpu.device,
-                label,
-                programs,
-                key.1.as_ref(),
-            ))
-        };
-        let pipeline = Arc::new(self.gpu.guard(build)?);
-        Ok(cache().entry(key).or_insert(pipeline).clone())
-    }
-
-    pub(super) fn full_screen(
-        &self,
-        label: &str,
-        fragment: &Permutation,
-        raster: Raster,
-    ) -> Result<Arc<Pipeline>> {
-        let vertex = self.library.compile(&built_in("screen", &[], &[]))?;
-        self.pipeline(
-            label,
-            vec![vertex, self.library.compile(fragment)?],
-            Some(raster),
-        )
+        let key = (
+            programs.iter().map(|program| program.key).collect(),
+            raster.clone(),
+        );
+        let slot = self
+            .pipelines
+            .lock()
+            .expect("nothing panics under this lock")
+            .entry(key)
+            .or_default()
+            .clone();
+        let build = || Ok(Pipeline::new(&self.gpu.device, label, programs, raster.as_ref()).into());
+        shared(slot.get_or_init(|| self.gpu.guard(build))).cloned()
     }
 }
 

@@ -1,24 +1,25 @@
 //! One view of a stage: its camera, its draw order and its shadow map.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{Mat3, Mat4, Vec3};
+use rayon::prelude::*;
 use wgpu::CompareFunction;
 
+use super::effect::Effect;
 use super::flight::{Conversion, Pending};
 use super::inputs::Inputs;
-use super::material::{self, Purpose};
-use super::pipeline::{Bound, Raster};
+use super::material::Purpose;
 use super::queue::Queue;
 use super::recorder::{Receipt, Recorder, Targets};
 use super::shadow::{self, ShadowCamera};
 use super::stage::Stage;
 use super::tile::Tile;
-use super::{Renderer, texture};
-use crate::asset::{Camera, Draw, Topology, World};
-use crate::scene::{Scene, View};
+use super::{Job, Renderer, texture};
+use crate::asset::{Camera, World};
+use crate::scene::{Output, Scene, View};
 
 pub struct Shot<'a> {
     pub renderer: &'a Renderer,
@@ -33,7 +34,8 @@ pub struct Shot<'a> {
 }
 
 impl<'a> Shot<'a> {
-    pub fn new(renderer: &'a Renderer, stage: &'a Stage, view: &'a View) -> Result<Self> {
+    pub fn new(renderer: &'a Renderer, stage: &'a Stage, job: &'a Job) -> Result<Self> {
+        let view = job.view();
         let (scene, world, device) = (stage.scene, &stage.world, &renderer.gpu.device);
         super::lint::check_view(&renderer.library, scene, world, view)?;
         let camera = world.camera(scene, view)?;
@@ -46,6 +48,7 @@ impl<'a> Shot<'a> {
             camera,
             receipts: Vec::new(),
         };
+        shot.build_pipelines(job);
 
         let casts = scene.lights.shadows && world.caster_bounds.is_some();
         let side = if casts { shadow::RESOLUTION } else { 1 };
@@ -93,114 +96,25 @@ impl<'a> Shot<'a> {
             .value("view_projection", view_projection.to_cols_array())
     }
 
-    /// Draws the objects with their materials, whose group 0 is bound from `inputs`.
-    pub fn draw(
-        &self,
-        recorder: &mut Recorder,
-        purpose: Purpose,
-        targets: Targets,
-        inputs: &Inputs,
-    ) -> Result<()> {
-        let world = &self.stage.world;
-        let mut bound = HashMap::new();
-        let mut keys = Vec::new();
-        for draw in &world.draws {
-            let casts = draw.casts_shadow && !world.materials[draw.material].blended;
-            let key = (purpose != Purpose::Shadow || casts)
-                .then(|| (draw.material, self.primitive(draw)));
-            if let Some(key) = key.filter(|key| !bound.contains_key(key)) {
-                bound.insert(key, self.bind(draw, purpose, &targets, inputs)?);
-            }
-            keys.push(key);
-        }
-        recorder.render(
-            &format!("{purpose:?}").to_lowercase(),
-            targets,
-            bound.values(),
-            |pass| {
-                self.queue.draw(self.stage, pass, |pass, draw| {
-                    keys[draw].inspect(|key| bound[key].set(pass)).is_some()
-                });
-            },
-        );
-        Ok(())
-    }
-
-    pub fn primitive(&self, draw: &Draw) -> wgpu::PrimitiveState {
-        let world = &self.stage.world;
-        wgpu::PrimitiveState {
-            topology: match world.meshes[draw.mesh].topology {
-                Topology::Points => wgpu::PrimitiveTopology::PointList,
-                Topology::Lines => wgpu::PrimitiveTopology::LineList,
-                Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
-            },
-            front_face: if draw.mirrored {
-                wgpu::FrontFace::Cw
-            } else {
-                wgpu::FrontFace::Ccw
-            },
-            cull_mode: (!world.materials[draw.material].double_sided).then_some(wgpu::Face::Back),
-            ..Default::default()
-        }
-    }
-
-    fn bind(
-        &self,
-        draw: &Draw,
-        purpose: Purpose,
-        targets: &Targets,
-        inputs: &Inputs,
-    ) -> Result<Bound> {
-        let (stage, library) = (self.stage, &self.renderer.library);
-        let material = &stage.world.materials[draw.material];
-        let blends = material.blended && purpose == Purpose::Lit;
-        let shadow = purpose == Purpose::Shadow;
-        let primitive = self.primitive(draw);
-        let raster = Raster {
-            targets: targets
-                .colors
-                .iter()
-                .map(|view| view.texture().format())
-                .collect(),
-            blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            depth: Some((
-                if shadow {
-                    CompareFunction::Less
-                } else {
-                    CompareFunction::Greater
-                },
-                !blends,
-            )),
-            // A sheet casts a shadow from either side.
-            primitive: wgpu::PrimitiveState {
-                cull_mode: primitive.cull_mode.filter(|_| !shadow),
-                ..primitive
-            },
-            multisample: wgpu::MultisampleState {
-                count: targets
-                    .depth
-                    .map_or(1, |(view, _)| view.texture().sample_count()),
-                ..Default::default()
-            },
-            meshes: true,
-        };
-        let permutation = material::permutation(
-            library,
-            stage.scene,
-            self.view,
-            material,
-            purpose,
-            stage.has_table(),
-        )?;
-        let pipeline = self.renderer.pipeline(
-            &material.name.name,
-            vec![library.compile(&permutation)?],
-            Some(raster),
-        )?;
-        let own = stage.material_inputs(material, self.view, purpose);
-        pipeline.bind_each(&self.renderer.gpu.device, |group| {
-            if group == 0 { inputs } else { &own }
-        })
+    /// Builds side by side what `job` will need, since that is most of a fast GPU's run. An error
+    /// here comes up again in the case that it belongs to.
+    fn build_pipelines(&self, job: &Job) {
+        let outputs = job.cases().map(|case| match case.output {
+            Output::Lit { sampling, .. } => (Purpose::Lit, sampling.msaa),
+            Output::Channel(_) => (Purpose::Channels, 1),
+        });
+        let passes: HashSet<_> = outputs.chain([(Purpose::Shadow, 1)]).collect();
+        let is_lit = passes.iter().any(|(purpose, _)| *purpose == Purpose::Lit);
+        let effects = Effect::ALL.par_iter().filter(|_| is_lit);
+        let objects = passes.par_iter().flat_map(|&(purpose, samples)| {
+            let draws = self.stage.world.draws.par_iter();
+            draws
+                .filter(move |draw| self.shows(draw, purpose))
+                .map(move |draw| self.pipeline(draw, purpose, samples))
+        });
+        objects
+            .chain(effects.map(|&effect| self.renderer.effect(effect)))
+            .for_each(drop);
     }
 }
 

@@ -1,8 +1,7 @@
 //! A scene's meshes and textures on the GPU.
 
-use std::cell::OnceCell;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use wgpu::util::DeviceExt;
@@ -29,7 +28,7 @@ pub struct Stage<'a> {
 struct Uploaded {
     view: TextureView,
     sampler: wgpu::Sampler,
-    level_probe: OnceCell<TextureView>,
+    level_probe: OnceLock<TextureView>,
 }
 
 pub fn buffer<T: bytemuck::Pod>(
@@ -68,7 +67,7 @@ impl<'a> Stage<'a> {
         let textures = world.textures.iter().map(|texture| Uploaded {
             view: texture::upload(gpu, texture),
             sampler: texture::sampler(&gpu.device, texture.sampler),
-            level_probe: OnceCell::new(),
+            level_probe: OnceLock::new(),
         });
         Ok(Self {
             gpu,

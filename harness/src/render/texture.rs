@@ -8,6 +8,8 @@ use crate::asset::{self, Wrap};
 use crate::gpu::Gpu;
 
 pub const HDR: TextureFormat = TextureFormat::Rgba16Float;
+pub const DISPLAY: TextureFormat = TextureFormat::Rgba8Unorm;
+pub const CHANNELS: TextureFormat = TextureFormat::Rgba32Uint;
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
 pub fn descriptor(

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use wgpu::TextureView;
 
+use super::effect::Effect;
 use super::inputs::Inputs;
 use super::material::Purpose;
-use super::pipeline::{Raster, built_in};
 use super::recorder::{Receipt, Recorder, Targets};
 use super::shot::Shot;
 use super::texture::{self, DEPTH, HDR};
@@ -46,11 +46,7 @@ impl Transport {
         let multisampled = (msaa > 1)
             .then(|| TERMS.map(|term| texture::attachment(device, term, tile_size, HDR, msaa)));
         let depth = texture::attachment(device, "depth", tile_size, DEPTH, msaa);
-        let resolve = renderer.full_screen(
-            "resolve",
-            &built_in("resolve", &[], &[]),
-            Raster::onto(&[HDR; 3]),
-        )?;
+        let resolve = renderer.effect(Effect::Resolve)?;
 
         let mut recorder = Recorder::new(renderer, &shot.view.id);
         for tile in tiles {

@@ -1,12 +1,9 @@
 //! Goes back over a run's failures: finds their causes, and sees whether they repeat.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Mutex;
-
-use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::run::subject;
-use super::studio::Studio;
+use super::studio::{Studio, as_they_arrive};
 use crate::check::{CaseResult, Checker, Run, Status};
 use crate::render::Job;
 
@@ -44,8 +41,7 @@ fn find_causes(studio: &mut Studio, checker: &Checker, jobs: &[Job], run: &mut R
             takes.by_ref().take(job.cases.len()).collect::<Vec<_>>(),
         )
     });
-    let found = Mutex::new((&mut run.channels, &mut run.errors));
-    views.par_bridge().for_each(|(job, results, takes)| {
+    let explained = as_they_arrive(views, |(job, results, takes)| {
         let frames = takes
             .into_iter()
             .filter_map(|take| Some((take.case, (take.rendered.ok()?.frame)().ok()?)));
@@ -54,13 +50,14 @@ fn find_causes(studio: &mut Studio, checker: &Checker, jobs: &[Job], run: &mut R
             .iter()
             .map(|(case, frame)| subject(job, case, frame))
             .collect();
-        let explained = checker.explain(results, &subjects);
-        let (channels, errors) = &mut *found.lock().expect("nothing panics under this lock");
-        match explained {
-            Ok(artifacts) => channels.extend([(job.view().id.clone(), artifacts)]),
-            Err(error) => errors.push(format!("cannot explain {}: {error:#}", job.view().id)),
-        }
+        (job.view().id.clone(), checker.explain(results, &subjects))
     });
+    for (view, artifacts) in explained {
+        match artifacts {
+            Ok(artifacts) => run.channels.extend([(view, artifacts)]),
+            Err(error) => run.errors.push(format!("cannot explain {view}: {error:#}")),
+        }
+    }
 }
 
 fn repeat_one_of_each_cause(

@@ -10,7 +10,7 @@ mod studio;
 #[cfg(feature = "cli")]
 mod watch;
 
-pub use pictures::write_pictures;
+pub use pictures::{render_only, write_pictures};
 pub use plan::Plan;
 pub use run::{check, placed, subject};
 pub use studio::{Studio, Take};

@@ -5,11 +5,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use image::DynamicImage;
 
+use super::Plan;
 use super::run::placed;
 use super::studio::{Studio, Take};
 use crate::check::{CaseResult, Project, Status};
 use crate::frame::{Channel, Frame};
+use crate::gpu::Choice;
 use crate::render::Job;
 use crate::scene::Case;
 use crate::source;
@@ -102,4 +105,14 @@ fn write(
         Ok(path)
     };
     stems.iter().map(write).collect()
+}
+
+/// Gives `each` the frames that `filter` selects, on a device of their own. For the benchmarks.
+pub fn render_only(project: &Path, filter: &str, mut each: impl FnMut(DynamicImage)) -> Result<()> {
+    let project = Project::find(project)?;
+    let jobs = Plan::load(&project)?.filter(&[filter.into()])?;
+    for take in Studio::open(&project, Choice::default())?.takes(&jobs) {
+        each((take.rendered?.frame)()?.image);
+    }
+    Ok(())
 }

@@ -86,10 +86,7 @@ impl Studio {
         let bar = ProgressBar::new(count)
             .with_style(style)
             .with_finish(ProgressFinish::AndClear);
-        let takes = bar.wrap_iter(self.takes(jobs)).enumerate().par_bridge();
-        let mut results: Vec<_> = takes.map(|(index, take)| (index, work(take))).collect();
-        results.sort_by_key(|(index, _)| *index);
-        results.into_iter().map(|(_, result)| result).collect()
+        as_they_arrive(bar.wrap_iter(self.takes(jobs)), work)
     }
 
     fn next(
@@ -139,6 +136,24 @@ impl Studio {
         });
         Ok(receiver)
     }
+}
+
+/// Calls `work` on all cores, and returns its results in order.
+pub fn as_they_arrive<I: Send, T: Send>(
+    items: impl Iterator<Item = I> + Send,
+    work: impl Fn(I) -> T + Sync,
+) -> Vec<T> {
+    // These threads wait for the renderer, so they must not be the global ones that it uses.
+    let pool = rayon::ThreadPoolBuilder::new()
+        .build()
+        .expect("threads can be started");
+    let numbered = items
+        .enumerate()
+        .par_bridge()
+        .map(|(index, item)| (index, work(item)));
+    let mut results: Vec<_> = pool.install(|| numbered.collect());
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 #[cfg(test)]

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use anyhow::{Error, Result};
 use wgpu::Features;
 
-use super::darkroom::histogram_permutation;
+use super::effect::Effect;
 use super::material::{self, Purpose};
 use super::passes::Plan;
 use super::passes::contract::{check_features, check_group, check_textures, check_type};
 use super::pipeline::built_in;
-use super::{glare, shot};
+use super::shot;
 use crate::asset::{Material, MaterialShader, World};
 use crate::gpu::Capability;
 use crate::scene::{Scene, Values, View};
@@ -31,14 +31,12 @@ pub struct Lint<'a> {
 
 /// The built-in shaders other than materials', in every permutation.
 fn fixed_permutations() -> Vec<Permutation> {
-    let plain =
-        ["screen", "sky", "resolve", "tonemap", "decode"].map(|name| built_in(name, &[], &[]));
-    [
-        &plain[..],
-        &[false, true].map(histogram_permutation),
-        &glare::permutations(),
-    ]
-    .concat()
+    let effects = Effect::ALL
+        .into_iter()
+        .flat_map(|effect| [false, true].map(|subgroups| effect.permutation(subgroups)));
+    effects
+        .chain(["screen", "decode"].map(|name| built_in(name, &[], &[])))
+        .collect()
 }
 
 impl<'a> Lint<'a> {
