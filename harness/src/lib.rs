@@ -1,5 +1,13 @@
 //! Headless GPU image-regression tests that name the object and the stage that changed.
 #![doc = include_str!("library/guide.md")]
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "shared modules have parts that only the command uses"
+    )
+)]
 
 // Each module imports only from those listed after it.
 #[cfg(feature = "cli")]
@@ -43,7 +51,19 @@ mod frame;
 
 mod source;
 
-pub use library::*;
+pub use compare::Tolerance;
+#[cfg(feature = "gpu")]
+pub use library::gpu;
+pub use library::{Pixels, Snapshot};
+
+/// The versions that this crate's API takes.
+pub use image;
+#[cfg(feature = "gpu")]
+pub use wgpu;
+
+// For the macros.
+#[doc(hidden)]
+pub use library::{Site, assert_frame as __assert_frame};
 #[cfg(feature = "scenes")]
 #[doc(hidden)]
 pub use suite::{harness, render_only};

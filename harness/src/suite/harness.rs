@@ -1,18 +1,18 @@
 //! Runs a project's scenes under `cargo test` and cargo-nextest.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::process::ExitCode;
 use std::sync::{Arc, LazyLock};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, ensure};
 use libtest_mimic::{Arguments, Completion, Trial};
 
 use super::{Plan, Studio, check};
-use crate::check::{CaseResult, Checker, Project, Run, Status};
+use crate::check::{CaseResult, Project, Run, Status};
 use crate::gpu::{self, Choice};
-use crate::library::{self, gather};
+use crate::library::gather::Gathering;
+use crate::library::{self, Site};
 use crate::render::Job;
-use crate::report;
 use crate::scene::{Case, Scene};
 
 /// Runs the scenes of the project that holds this package, as the whole of a test file.
@@ -28,152 +28,155 @@ macro_rules! scenes {
     () => {
         #[allow(dead_code)]
         fn main() -> ::std::process::ExitCode {
-            $crate::harness::main(env!("CARGO_MANIFEST_DIR"), env!("CARGO_CRATE_NAME"))
+            $crate::harness::main($crate::__site!())
         }
 
         #[test]
         fn scenes() {
-            $crate::harness::all(env!("CARGO_MANIFEST_DIR"), env!("CARGO_CRATE_NAME"));
+            $crate::harness::all($crate::__site!());
         }
     };
 }
 
 /// Must be the first thing that the process does.
-pub fn main(folder: &str, target: &'static str) -> ExitCode {
+pub fn main(site: Site) -> ExitCode {
     // SAFETY: `scenes!` makes this the whole of `main`.
     unsafe { gpu::hush_drivers() };
     let arguments = Arguments::from_args();
-    let trials = trials(folder, target, &arguments)
-        .unwrap_or_else(|error| vec![failing("scenes", format!("{error:#}"))]);
+    let trials = trials(site, &arguments)
+        .unwrap_or_else(|error| vec![broken(site, None, format!("{error:#}"), &arguments)]);
     libtest_mimic::run(&arguments, trials).exit_code()
 }
 
 #[track_caller]
-pub fn all(folder: &str, target: &str) {
-    let outcome = Project::find(folder.as_ref()).and_then(|project| {
-        let plan = Plan::load(&project)?;
-        let run = run(&project, plan.filter(&[])?)?;
-        let verdict = verdict(
-            &project,
-            &run,
-            run.cases.iter(),
-            &format!("cargo test --test {target}"),
-        );
-        let problems: Vec<_> = plan
-            .errors()
-            .into_iter()
-            .chain(verdict.err().map(|error| error.to_string()))
-            .collect();
-        Ok(problems)
+pub fn all(site: Site) {
+    let outcome = site.project().and_then(|project| {
+        let run = gathered(&project, || {
+            let plan = Plan::load(&project)?;
+            let mut run = render(&project, plan.filter(&[])?)?;
+            run.errors.extend(plan.errors());
+            Ok(run)
+        })?;
+        let test = site.test().unwrap_or_default();
+        let cases = Vec::from_iter(&run.cases);
+        let failure = verdict(site, &project, &run, &cases, &["--exact", &test]).err();
+        let failure = failure.filter(|_| !cases.is_empty() || run.errors.is_empty());
+        Ok([
+            run.errors,
+            Vec::from_iter(failure.map(|error| error.to_string())),
+        ]
+        .concat())
     });
     let problems = outcome.unwrap_or_else(|error| vec![format!("{error:#}")]);
     assert!(problems.is_empty(), "{}", problems.join("\n"));
 }
 
 /// The first test to run renders all that were selected, as one batch, and the rest look themselves up.
-fn trials(folder: &str, target: &'static str, arguments: &Arguments) -> Result<Vec<Trial>> {
-    let project = Arc::new(Project::find(folder.as_ref())?);
+fn trials(site: Site, arguments: &Arguments) -> Result<Vec<Trial>> {
+    let project = Arc::new(site.project()?);
     let plan = Plan::load(&project)?;
     // nextest starts a process, and so a device, for each test.
     let by_scene = std::env::var_os("NEXTEST").is_some();
-    let test_of = |scene: &Scene, case: &Case| {
-        if by_scene {
-            scene.name.clone()
-        } else {
-            case.id.clone()
-        }
+    let test_of = |scene: &Scene, case: &Case| match by_scene {
+        true => scene.name.clone(),
+        false => case.id.clone(),
     };
 
-    let mut names = Vec::new();
-    let mut ids = HashMap::<_, HashSet<_>>::new();
+    let mut tests = BTreeMap::<_, Vec<_>>::new();
     for job in plan.filter(&[])? {
         for case in job.cases() {
-            names.push(test_of(&job.scene, case));
-            ids.entry(test_of(&job.scene, case))
-                .or_default()
-                .insert(case.id.clone());
+            let ids = tests.entry(test_of(&job.scene, case)).or_default();
+            ids.push(case.id.clone());
         }
     }
-    names.dedup();
     let jobs = plan.select(|scene, case| {
         !arguments.is_filtered_out(&Trial::test(test_of(scene, case), || Ok(())))
     });
     let batch = Arc::new(LazyLock::new({
         let project = project.clone();
-        move || run(&project, jobs).map_err(|error| format!("{error:#}"))
+        move || {
+            let run = gathered(&project, || render(&project, jobs));
+            let run = run.map_err(|error| format!("{error:#}"))?;
+            let ids = run.cases.iter().map(|case| case.id.clone());
+            Ok::<_, String>((HashMap::<_, _>::from_iter(ids.zip(0..)), run))
+        }
     }));
 
-    let trials = names.into_iter().map(|name| {
-        let (project, batch, ids) = (
-            project.clone(),
-            batch.clone(),
-            ids.remove(&name).unwrap_or_default(),
-        );
-        // Without --exact, a scene's name selects its cases under plain `cargo test` too.
-        let selector = if by_scene {
-            format!("{name}/")
-        } else {
-            name.clone()
-        };
-        let exact = if by_scene { "" } else { "--exact " };
-        let rerun = format!(
-            "cargo test --test {target} -- {exact}{}",
-            shlex::try_quote(&selector).unwrap_or_default()
-        );
-        Trial::ignorable_test(name, move || {
-            let run = LazyLock::force(&batch).as_ref()?;
-            Ok(verdict(
-                &project,
-                run,
-                run.cases.iter().filter(|case| ids.contains(&case.id)),
-                &rerun,
-            )?)
+    let trials = tests.into_iter().map(|(name, ids)| {
+        let (project, batch) = (project.clone(), batch.clone());
+        Trial::ignorable_test(name.clone(), move || {
+            let (places, run) = LazyLock::force(&batch).as_ref()?;
+            let case = |id| Some(&run.cases[*places.get::<String>(id)?]);
+            let cases: Option<Vec<_>> = ids.iter().map(case).collect();
+            let cases =
+                cases.ok_or_else(|| format!("it was not run\n{}", run.errors.join("\n")))?;
+            // Under `cargo test`, the start of their ids selects a scene's cases.
+            let filter: &[&str] = match by_scene {
+                true => &[&format!("{name}/")],
+                false => &["--exact", &name],
+            };
+            Ok(verdict(site, &project, run, &cases, filter)?)
         })
     });
-    Ok(trials
-        .chain(
-            plan.broken
-                .into_iter()
-                .map(|(name, error)| failing(&name, error)),
-        )
-        .collect())
+    let broken = (plan.broken.into_iter())
+        .map(|(scene, error)| broken(site, Some(&scene), error, arguments));
+    Ok(trials.chain(broken).collect())
 }
 
-fn failing(name: &str, message: String) -> Trial {
-    Trial::test(name, || Err(message.into()))
-}
-
-fn run(project: &Project, jobs: Vec<Job>) -> Result<Run> {
-    let mut studio = Studio::open(project, Choice::default())?;
-    gather::begin(&project.out)?;
-    let checker = Checker {
-        project,
-        mode: library::mode(),
-        tolerance: None,
-        metrics: false,
+/// The failing test of a scene that does not load, or with `None` of a project. Its cases are
+/// unknown, so it takes a name that any filter selects which might have selected one of them.
+fn broken(site: Site, scene: Option<&str>, error: String, arguments: &Arguments) -> Trial {
+    let might_hold = |id: &str| scene.is_none_or(|scene| id.starts_with(&format!("{scene}/")));
+    let own = scene.unwrap_or("scenes");
+    let name = match &arguments.filter {
+        Some(filter) if arguments.exact && might_hold(filter) => filter.clone(),
+        Some(filter) if !arguments.exact && !own.contains(filter) => {
+            format!("{own} (which may hold {filter})")
+        }
+        _ => own.into(),
     };
-    let run = check(&mut studio, &checker, jobs, |_| ());
-    gather::add(&project.out, &run)?;
-    Ok(run)
+    Trial::test(name, move || {
+        // The error is the verdict, whether or not it can be recorded too.
+        let _ = (site.project())
+            .and_then(|project| gathered(&project, || Err(anyhow::anyhow!(error.clone()))));
+        Err(error.into())
+    })
 }
 
-fn verdict<'a>(
+/// Adds what `work` finds, or else its error, to the results of the test run.
+fn gathered(project: &Project, work: impl FnOnce() -> Result<Run>) -> Result<Run> {
+    let gathering = Gathering::join(&project.out)?;
+    let outcome = work();
+    match &outcome {
+        Ok(run) => gathering.add(run)?,
+        Err(error) => gathering.add(&Run {
+            errors: vec![format!("{error:#}")],
+            ..Run::default()
+        })?,
+    }
+    outcome
+}
+
+fn render(project: &Project, jobs: Vec<Job>) -> Result<Run> {
+    let checker = library::checker(project)?;
+    let mut studio = Studio::open(project, Choice::default())?;
+    Ok(check(&mut studio, &checker, jobs, |_| ()))
+}
+
+/// `filter` selects the test that `cases` belong to.
+fn verdict(
+    site: Site,
     project: &Project,
     run: &Run,
-    cases: impl Iterator<Item = &'a CaseResult>,
-    rerun: &str,
+    cases: &[&CaseResult],
+    filter: &[&str],
 ) -> Result<Completion> {
-    let (passed, failed): (Vec<_>, Vec<_>) = cases.partition(|case| case.exit_code() == 0);
-    if !failed.is_empty() {
-        bail!(report::failure(
-            run,
-            &failed,
-            &project.out,
-            rerun,
-            &format!("FRAMECHECK_UPDATE=1 {rerun}")
-        ));
-    }
-    let first = passed.first().ok_or_else(|| anyhow!("no case was run"))?;
+    let failed = Vec::from_iter(cases.iter().copied().filter(|case| case.exit_code() != 0));
+    ensure!(
+        failed.is_empty(),
+        site.failure(project, run, &failed, filter)
+    );
+    let first = cases.first().context("no case was run")?;
     Ok(match &first.message {
         Some(reason) if first.status == Status::Skip => Completion::ignored_with(reason),
         _ => Completion::Completed,

@@ -1,0 +1,173 @@
+//! A frame with its channels and settings.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use image::GenericImageView;
+
+use super::pixels::{Pixels, Raster};
+use crate::check::Rules;
+use crate::compare::{Rect, Tolerance};
+use crate::frame::{Channel, Frame, Name};
+
+/// A frame for [`assert_frame!`](crate::assert_frame), with the channels that explain it and the
+/// settings that judge it.
+///
+/// ```no_run
+/// use framecheck::image::{GrayImage, Rgb32FImage, RgbImage};
+/// use framecheck::{Snapshot, Tolerance, assert_frame};
+/// # let (color, normals, ids) = (RgbImage::new(8, 8), Rgb32FImage::new(8, 8), GrayImage::new(8, 8));
+///
+/// let snapshot = Snapshot::new(&color)
+///     .objects(&ids, ["floor", "cart/wheel"])
+///     .channel("normal", &normals)
+///     .tolerance(Tolerance::Tight);
+/// assert_frame!(snapshot);
+/// ```
+///
+/// Each method reads its pixels at once, so a texture may then be drawn over. Pixels that cannot be
+/// read fail the check.
+#[derive(Clone)]
+#[must_use = "a snapshot checks nothing until it is given to `assert_frame!`"]
+pub struct Snapshot {
+    frame: Result<Raster, String>,
+    channels: Vec<Attached>,
+    rules: Rules,
+}
+
+#[derive(Clone)]
+struct Attached {
+    channel: Channel,
+    raster: Result<Raster, String>,
+    names: Vec<Name>,
+}
+
+/// What one golden holds.
+pub struct Part {
+    pub frame: Frame,
+    pub channel: Option<Channel>,
+}
+
+impl Snapshot {
+    pub fn new(frame: impl Pixels) -> Self {
+        Self {
+            frame: read(frame),
+            channels: Vec::new(),
+            rules: Rules::default(),
+        }
+    }
+
+    /// Attaches a channel of the frame's size. It gets a golden of its own, and a failure is blamed
+    /// on the earliest channel that changed.
+    ///
+    /// The diagnosis knows `depth`, `uv`, `mip`, `albedo`, `roughness`, `metallic`, `normal` and
+    /// `shadow`, and the ids `object`, `material` and `texture`. Any other name holds up to three
+    /// values from 0 to 1. Alpha is left out.
+    pub fn channel(self, name: &str, pixels: impl Pixels) -> Self {
+        self.attach(Channel::named(&name.to_lowercase()), pixels, [""; 0])
+    }
+
+    /// Attaches the `object` channel, so that a failure names what changed. Id 0 is the background,
+    /// and id 1 the first of `names`. A name such as `cart/wheel` is a part of an object.
+    pub fn objects(self, ids: impl Pixels, names: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.attach(Channel::Object, ids, names)
+    }
+
+    /// Attaches the `material` channel, numbered as in [`objects`](Self::objects).
+    pub fn materials(self, ids: impl Pixels, names: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.attach(Channel::Material, ids, names)
+    }
+
+    /// Comes before the tolerance in `framecheck.toml`.
+    pub fn tolerance(mut self, tolerance: Tolerance) -> Self {
+        self.rules.tolerance = Some(tolerance);
+        self
+    }
+
+    /// Leaves a box of pixels unjudged, counted from the top left.
+    pub fn ignore(mut self, x: u32, y: u32, width: u32, height: u32) -> Self {
+        self.rules.ignore.push(Rect {
+            x,
+            y,
+            width,
+            height,
+        });
+        self
+    }
+
+    fn attach(
+        mut self,
+        channel: Channel,
+        pixels: impl Pixels,
+        names: impl IntoIterator<Item: AsRef<str>>,
+    ) -> Self {
+        let names = names.into_iter().map(|path| name(path.as_ref()));
+        self.channels.push(Attached {
+            channel,
+            raster: read(pixels),
+            names: names.collect(),
+        });
+        self
+    }
+
+    /// Those of `into_parts`, where the frame's own is `id`.
+    pub(super) fn ids(&self, id: &str) -> Vec<String> {
+        let channels = self.channels.iter();
+        let channels = channels.map(|attached| format!("{id}/channel-{}", attached.channel.name()));
+        [id.into()].into_iter().chain(channels).collect()
+    }
+
+    /// The frame, then its channels.
+    pub(super) fn into_parts(self) -> Result<(Vec<Part>, Rules)> {
+        let raster = self.frame.map_err(|error| anyhow!(error))?;
+        let (width, height) = raster.frame.image.dimensions();
+        let mut parts = vec![raster.into_part()?];
+        for Attached {
+            channel,
+            raster,
+            names,
+        } in self.channels
+        {
+            let context = format!("channel `{}`", channel.name());
+            let part = raster.map_err(|error| anyhow!(error)).and_then(|raster| {
+                let (across, down) = raster.frame.image.dimensions();
+                ensure!(
+                    (across, down) == (width, height),
+                    "it is {across}×{down} and the frame is {width}×{height}"
+                );
+                raster.into_channel(channel, names)
+            });
+            parts.push(part.context(context)?);
+        }
+        Ok((parts, self.rules))
+    }
+}
+
+impl<P: Pixels> From<&P> for Snapshot {
+    fn from(frame: &P) -> Self {
+        Self::new(frame)
+    }
+}
+
+impl From<&Self> for Snapshot {
+    fn from(snapshot: &Self) -> Self {
+        snapshot.clone()
+    }
+}
+
+impl From<&&Self> for Snapshot {
+    fn from(snapshot: &&Self) -> Self {
+        Self::from(*snapshot)
+    }
+}
+
+fn read(pixels: impl Pixels) -> Result<Raster, String> {
+    pixels.read().map_err(|error| format!("{error:#}"))
+}
+
+fn name(path: &str) -> Name {
+    let (name, part) = path.split_once('/').unzip();
+    Name {
+        name: name.unwrap_or(path).into(),
+        part: part.map(String::from),
+        ..Name::default()
+    }
+}
