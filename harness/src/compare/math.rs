@@ -74,7 +74,22 @@ pub fn cbrt(x: f32) -> f32 {
 /// From sRGB, 0 to 255.
 #[inline(always)]
 pub fn to_linear(level: f32) -> f32 {
-    let curved = pow(level * (1.0 / (255.0 * 1.055)) + 0.055 / 1.055, 2.4);
+    // x^2.4 is x² (√x)^0.8. This is a Chebyshev fit of that power, around √x = 0.625.
+    const FIT: [f32; 8] = [
+        0.686_600_57,
+        0.878_851_6,
+        -0.140_680_82,
+        0.089_791_37,
+        -0.076_352_57,
+        0.083_145_9,
+        -0.129_148_6,
+        0.125_496_22,
+    ];
+    let x = level * (1.0 / (255.0 * 1.055)) + 0.055 / 1.055;
+    let t = x.sqrt() - 0.625;
+    let low = (FIT[0] + FIT[1] * t) + (FIT[2] + FIT[3] * t) * (t * t);
+    let high = (FIT[4] + FIT[5] * t) + (FIT[6] + FIT[7] * t) * (t * t);
+    let curved = x * x * (low + high * ((t * t) * (t * t)));
     if level > 0.04045 * 255.0 {
         curved
     } else {

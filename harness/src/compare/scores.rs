@@ -1,7 +1,8 @@
 //! The scores of the image-compare crate.
 
-use image::{DynamicImage, RgbaImage};
-use image_compare::{Algorithm, rgb_hybrid_compare, rgb_similarity_structure, rgba_hybrid_compare};
+use image::{DynamicImage, GrayImage, RgbaImage};
+use image_compare::{Algorithm, Similarity, gray_similarity_structure, rgba_hybrid_compare};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::math::to_level;
@@ -17,27 +18,53 @@ pub struct Scores {
 }
 
 impl Scores {
+    /// Every score is a mean over pixels or 8×8 tiles, so strips give the whole frame's score in a
+    /// small part of the memory.
     pub(super) fn of(pair: &Pair) -> Self {
-        let [golden, mut actual] = pair.images.map(to_srgb8);
-        for (x, y, pixel) in actual.enumerate_pixels_mut() {
-            if pair.ignores(x, y) {
-                *pixel = golden[(x, y)];
+        const STRIP: u32 = 32;
+        let (width, height) = pair.size;
+        let strip = |top: u32| {
+            let crop = |image: &DynamicImage| to_srgb8(&image.crop_imm(0, top, width, STRIP));
+            let [golden, mut actual] = pair.images.map(crop);
+            for (x, y, pixel) in actual.enumerate_pixels_mut() {
+                if pair.ignores(x, top + y) {
+                    *pixel = golden[(x, y)];
+                }
             }
-        }
-        let is_opaque = |image: &RgbaImage| image.pixels().all(|pixel| pixel[3] == u8::MAX);
-        let with_alpha = (!is_opaque(&golden) || !is_opaque(&actual))
-            .then(|| rgba_hybrid_compare(&golden, &actual));
-        let [golden, actual] = [golden, actual].map(|image| DynamicImage::from(image).into_rgb8());
-        let structure = |algorithm| rgb_similarity_structure(&algorithm, &golden, &actual);
-        let score = |result: Result<image_compare::Similarity, _>| {
-            result.expect("the frames of a pair have one size").score as f32
+            let share = f64::from(golden.height()) / f64::from(height);
+            means(&golden, &actual).map(|mean| mean * share)
         };
+        let strips: Vec<_> = (0..height)
+            .into_par_iter()
+            .step_by(STRIP as usize)
+            .map(strip)
+            .collect();
+        let total = |index: usize| strips.iter().map(|strip| strip[index]).sum::<f64>();
+        // image-compare takes the worst channel.
         Self {
-            hybrid: score(with_alpha.unwrap_or_else(|| rgb_hybrid_compare(&golden, &actual))),
-            mssim: score(structure(Algorithm::MSSIMSimple)),
-            rms: score(structure(Algorithm::RootMeanSquared)),
+            hybrid: total(0) as f32,
+            mssim: (1..4).map(total).fold(1.0, f64::min) as f32,
+            rms: (1.0 - (4..7).map(total).fold(0.0, f64::max).sqrt()) as f32,
         }
     }
+}
+
+/// The hybrid score, then the MSSIM of each colour, then the mean squared error of each.
+fn means(golden: &RgbaImage, actual: &RgbaImage) -> [f64; 7] {
+    let score = |result: Result<Similarity, _>| result.expect("the strips have one size").score;
+    // On opaque pixels this gives what the RGB form does.
+    let mut means = [score(rgba_hybrid_compare(golden, actual)); 7];
+    for channel in 0..3 {
+        let [golden, actual] = [golden, actual].map(|image| {
+            GrayImage::from_fn(image.width(), image.height(), |x, y| {
+                [image[(x, y)][channel]].into()
+            })
+        });
+        let structure = |algorithm| score(gray_similarity_structure(&algorithm, &golden, &actual));
+        means[1 + channel] = structure(Algorithm::MSSIMSimple);
+        means[4 + channel] = (1.0 - structure(Algorithm::RootMeanSquared)).powi(2);
+    }
+    means
 }
 
 /// Anything brighter than white is clipped.

@@ -17,14 +17,13 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use heat::{heat_map, mark};
 
-use super::math::{max, vectorised};
+use super::math::max;
 use super::pair::Pair;
 use super::tile::Tile;
 use filter::Filters;
-use perceive::Observer;
+use perceive::{Observer, raise_errors};
 
-/// Wide enough that the margin costs little, and small enough for a core's cache.
-const TILE: (u32, u32) = (192, 64);
+const TILE: (u32, u32) = (perceive::WIDTH as u32, 64);
 
 /// The FLIP error of each pixel, from 0 to 1.
 pub type FlipMap = ImageBuffer<Luma<f32>, Vec<f32>>;
@@ -117,22 +116,4 @@ pub(super) fn map(pair: &Pair, ppd: Ppd) -> FlipMap {
         },
     );
     map
-}
-
-/// Raises `errors` to the difference between what the observers last perceived.
-fn raise_errors([golden, actual]: &[Observer; 2], errors: &mut [f32]) {
-    let (golden, actual) = (golden.row(errors.len()), actual.row(errors.len()));
-    let largest = color::largest_difference();
-    vectorised(
-        #[inline(always)]
-        || {
-            for (x, error) in errors.iter_mut().enumerate() {
-                let ([l, a, b, edge, point], other) = (golden(x), actual(x));
-                let color = color::difference([l, a, b], [other[0], other[1], other[2]], largest);
-                let feature = max((edge - other[3]).abs(), (point - other[4]).abs());
-                let feature = (feature * std::f32::consts::FRAC_1_SQRT_2).sqrt();
-                *error = max(*error, super::math::pow(color, 1.0 - feature));
-            }
-        },
-    );
 }

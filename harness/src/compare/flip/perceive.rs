@@ -1,23 +1,67 @@
 //! What FLIP's observer sees of one frame: blurred colours, and the strength of edges and points.
 
-use super::color::{from_opponent, to_hunt_lab, to_opponent};
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::color::{difference, from_opponent, largest_difference, to_hunt_lab, to_opponent};
 use super::exposure::{Exposure, tone_map};
-use super::filter::{Filters, Kernel};
-use crate::compare::math::{clamp, vectorised};
+use super::filter::{Filters, VECTOR};
+use crate::compare::math::{clamp, max, pow, vectorised};
 use crate::compare::tile::{LANES, Tile};
 
+/// That of a tile: wide enough that the margin costs little, and small enough for the cache.
+pub const WIDTH: usize = 6 * LANES;
+/// How many vectors each pass filters at a time.
+const DOWN: usize = LANES / VECTOR;
+const ACROSS: usize = 4;
 /// Translucent pixels are seen over mid-grey, against which both black and white show.
 const BACKDROP: f32 = 0.2;
 
-#[derive(Default)]
+/// A row of a tile. Its fixed length lets loops over several rows vectorise.
+type Row = [f32; WIDTH];
+
+#[repr(C, align(64))]
 pub struct Observer {
-    opponent: [Vec<f32>; 3],
+    /// Luminance, red-green, blue-yellow twice, and the edge and point responses down and across.
+    filtered: [Row; 8],
+    /// L, a and b, then the strength of edges and of points.
+    seen: [Row; 5],
+    opponent: [Aligned; 3],
     stride: usize,
-    /// One row, filtered downwards only.
-    partial: Vec<f32>,
-    /// One row of luminance, red-green, blue-yellow twice, and the edge and the point responses
-    /// across and down.
-    filtered: [Vec<f32>; 8],
+    /// One row, filtered downwards only, in seven ways.
+    partial: [Aligned; 7],
+}
+
+/// Samples that start on a cache line, so that no load of a pass down straddles two.
+#[derive(Default)]
+struct Aligned(Vec<Block>);
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Block([f32; LANES]);
+
+impl Aligned {
+    fn resized(&mut self, length: usize) -> &mut [f32] {
+        self.0.resize(length / LANES, Block::default());
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+
+    fn samples(&self) -> &[f32] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl Default for Observer {
+    fn default() -> Self {
+        Self {
+            opponent: Default::default(),
+            stride: 0,
+            partial: Default::default(),
+            filtered: [[0.0; WIDTH]; 8],
+            seen: [[0.0; WIDTH]; 5],
+        }
+    }
 }
 
 impl Observer {
@@ -33,10 +77,10 @@ impl Observer {
     fn expose(&mut self, tile: &Tile, curve: impl Fn(f32) -> f32) {
         let length = tile.planes[0].len();
         let [red, green, blue, alpha] = tile.planes.each_ref().map(|plane| &plane[..length]);
-        let [first, second, third] = self.opponent.each_mut().map(|plane| {
-            plane.resize(length, 0.0);
-            plane.iter_mut()
-        });
+        let [first, second, third] = self
+            .opponent
+            .each_mut()
+            .map(|plane| plane.resized(length).iter_mut());
         vectorised(
             #[inline(always)]
             || {
@@ -56,51 +100,78 @@ impl Observer {
 
     /// Filters the first `width` pixels of row `y`, both counted inside the margin.
     pub fn perceive(&mut self, filters: &Filters, y: usize, width: usize) {
-        let [luminance, red_green, blue_yellow] = &self.opponent;
-        let Filters {
-            smooth,
-            edge,
-            point,
-            blue_yellow: [wide, narrow],
-            ..
-        } = filters;
-        let passes: [(_, &Kernel, &[&Kernel]); 7] = [
-            (luminance, &filters.luminance, &[&filters.luminance]),
-            (red_green, &filters.red_green, &[&filters.red_green]),
-            (blue_yellow, wide, &[wide]),
-            (blue_yellow, narrow, &[narrow]),
-            (luminance, smooth, &[edge, point]),
-            (luminance, edge, &[smooth]),
-            (luminance, point, &[smooth]),
+        let (stride, radius) = (self.stride, filters.radius);
+        let start = (y + radius) * stride;
+        let planes = self.opponent.each_ref().map(Aligned::samples);
+        // The pass across rounds the width up, and reads on into this slack.
+        let mut partial = self
+            .partial
+            .each_mut()
+            .map(|row| row.resized(stride + ACROSS * VECTOR));
+        let [luminance, smooth, edge, point, red_green, wide, narrow] =
+            partial.each_mut().map(|row| &mut row[..stride]);
+        (filters.luminance_down).apply::<DOWN>(
+            planes[0],
+            start,
+            stride,
+            [luminance, smooth, edge, point],
+        );
+        (filters.red_green).apply::<DOWN>(planes[1], start, stride, [red_green]);
+        (filters.blue_yellow_down).apply::<DOWN>(planes[2], start, stride, [wide, narrow]);
+
+        let [luminance, smooth, edge, point, red_green, wide, narrow] = partial;
+        let width = width.next_multiple_of(ACROSS * VECTOR);
+        let [results @ .., edge_x, point_x] = self.filtered.each_mut().map(|row| &mut row[..width]);
+        let passes = [
+            (&filters.luminance, luminance),
+            (&filters.red_green, red_green),
+            (&filters.blue_yellow[0], wide),
+            (&filters.blue_yellow[1], narrow),
+            (&filters.smooth, edge),
+            (&filters.smooth, point),
         ];
-        self.partial.resize(self.stride + LANES, 0.0);
-        let mut results = self.filtered.iter_mut();
-        for (plane, down, across) in passes {
-            let start = (y + filters.radius) * self.stride;
-            down.apply(plane, start, self.stride, &mut self.partial[..self.stride]);
-            for (kernel, result) in across.iter().zip(&mut results) {
-                result.resize(width.next_multiple_of(LANES), 0.0);
-                kernel.apply(&self.partial, filters.radius, 1, result);
-            }
+        for ((bank, row), result) in passes.into_iter().zip(results) {
+            bank.apply::<ACROSS>(row, radius, 1, [result]);
         }
+        (filters.features).apply::<ACROSS>(smooth, radius, 1, [edge_x, point_x]);
+        vectorised(
+            #[inline(always)]
+            || self.interpret(),
+        );
     }
 
-    /// For each `x` in the row last perceived: L, a and b, then the strength of edges and of points.
     #[inline(always)]
-    pub fn row(&self, width: usize) -> impl Fn(usize) -> [f32; 5] {
-        let [y, red_green, wide, narrow, edge_x, point_x, edge_y, point_y] =
-            self.filtered.each_ref().map(|row| &row[..width]);
-        #[inline(always)]
-        move |x| {
-            let [l, a, b] = to_hunt_lab(from_opponent([y[x], red_green[x], wide[x] + narrow[x]]));
-            let length = |a: f32, b: f32| (a * a + b * b).sqrt();
-            [
-                l,
-                a,
-                b,
-                length(edge_x[x], edge_y[x]),
-                length(point_x[x], point_y[x]),
-            ]
+    fn interpret(&mut self) {
+        let [y, red_green, wide, narrow, edge_y, point_y, edge_x, point_x] = &self.filtered;
+        let [l, a, b, edges, points] = &mut self.seen;
+        for x in 0..WIDTH {
+            let rgb = from_opponent([y[x], red_green[x], wide[x] + narrow[x]]);
+            [l[x], a[x], b[x]] = to_hunt_lab(rgb);
+        }
+        for x in 0..WIDTH {
+            edges[x] = (edge_x[x] * edge_x[x] + edge_y[x] * edge_y[x]).sqrt();
+            points[x] = (point_x[x] * point_x[x] + point_y[x] * point_y[x]).sqrt();
         }
     }
+}
+
+/// Raises `errors` to the difference between the rows that the observers last perceived.
+pub fn raise_errors([golden, actual]: &[Observer; 2], errors: &mut [f32]) {
+    let largest = largest_difference();
+    let (golden, actual) = (&golden.seen, &actual.seen);
+    vectorised(
+        #[inline(always)]
+        || {
+            let (mut colors, mut features) = ([0.0; WIDTH], [0.0; WIDTH]);
+            for x in 0..WIDTH {
+                let lab = |seen: &[Row; 5]| [seen[0][x], seen[1][x], seen[2][x]];
+                let gap = |row: usize| (golden[row][x] - actual[row][x]).abs();
+                colors[x] = difference(lab(golden), lab(actual), largest);
+                features[x] = (max(gap(3), gap(4)) * FRAC_1_SQRT_2).sqrt();
+            }
+            for ((error, color), feature) in errors.iter_mut().zip(&colors).zip(&features) {
+                *error = max(*error, pow(*color, 1.0 - feature));
+            }
+        },
+    );
 }

@@ -233,6 +233,31 @@ fn ignored_pixels_count_for_nothing(#[values(Exact, Tight, Portable)] tolerance:
     assert!(verdict.failure.unwrap().contains("nothing was compared"));
 }
 
+#[test]
+fn scores_are_those_of_image_compare() {
+    use image_compare::Algorithm::{MSSIMSimple, RootMeanSquared};
+
+    let golden = grainy(50, 75);
+    let actual = painted(&golden, [5, 20, 30, 52], |x, y| [hash(x, y), 90, 200]);
+    let criteria = Criteria {
+        metrics: true,
+        ..Portable.into()
+    };
+    let ours = judge(&golden, &actual, criteria).figures.scores.unwrap();
+    let structure =
+        |algorithm| image_compare::rgb_similarity_structure(&algorithm, &golden, &actual);
+    for (ours, theirs) in [
+        (
+            ours.hybrid,
+            image_compare::rgb_hybrid_compare(&golden, &actual),
+        ),
+        (ours.mssim, structure(MSSIMSimple)),
+        (ours.rms, structure(RootMeanSquared)),
+    ] {
+        assert!((f64::from(ours) - theirs.unwrap().score).abs() < 1e-6);
+    }
+}
+
 /// These bits must come out of scalar code and of every kind of SIMD alike.
 #[test]
 fn figures_are_the_same_on_every_cpu() {
