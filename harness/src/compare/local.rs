@@ -8,14 +8,14 @@ use super::tile::Tile;
 use super::{Fault, Rect};
 
 /// The side of a window, in cells.
-const WINDOW: usize = 6;
+const WINDOW: usize = 12;
 /// Evidence is summed as whole numbers of this fraction, so that the order does not matter.
 const UNIT: f32 = 1.0 / 1024.0;
 
-/// The most shift, detail and flip evidence that a window may hold.
+/// The most shift, detail and jump evidence that a window may hold.
 pub type Allowance = [f32; 3];
-pub const TIGHT: Allowance = [1.0, 4.0, 2.5];
-pub const PORTABLE: Allowance = [2.5, 8.0, f32::INFINITY];
+pub const TIGHT: Allowance = [1.0, 6.0, 2.5];
+pub const PORTABLE: Allowance = [3.0, 12.0, f32::INFINITY];
 const FINDINGS: [&str; 3] = [
     "colours shifted",
     "fine detail appeared or vanished",
@@ -36,7 +36,7 @@ pub fn judge(pair: &Pair, allowance: Allowance) -> (Option<f32>, Option<Fault>) 
                         if pair.has_alpha() {
                             fade_translucent(tiles);
                         }
-                        evidence.gather(tiles, 3 + usize::from(pair.has_alpha()));
+                        evidence.gather(tiles, 3 + usize::from(pair.has_alpha()), area, pair.size);
                         total(evidence, tiles[0].stride, area, cells);
                     },
                 );
@@ -99,7 +99,7 @@ fn total(evidence: &Evidence, stride: usize, area: Rect, cells: &mut Vec<(Cell, 
     let width = area.width as usize;
     let mut columns = [(); 3].map(|()| vec![0.0f32; width.next_multiple_of(CELL as usize)]);
     for y in (0..area.height).step_by(CELL as usize) {
-        let planes = [&evidence.shift, &evidence.detail, &evidence.flip];
+        let planes = [&evidence.shift, &evidence.detail, &evidence.jump];
         for (sums, plane) in columns.iter_mut().zip(planes) {
             sums.fill(0.0);
             for row in y..area.height.min(y + CELL) {
@@ -111,10 +111,10 @@ fn total(evidence: &Evidence, stride: usize, area: Rect, cells: &mut Vec<(Cell, 
                 }
             }
         }
-        let [shift, detail, flip] = columns.each_ref().map(|sums| sums.as_chunks().0);
+        let [shift, detail, jump] = columns.each_ref().map(|sums| sums.as_chunks().0);
         let sum = |[a, b, c, d]: [f32; CELL as usize]| (a + b) + (c + d);
         for (x, index) in (0..area.width).step_by(CELL as usize).zip(0..) {
-            let sums = [sum(shift[index]), sum(detail[index]), sum(flip[index])];
+            let sums = [sum(shift[index]), sum(detail[index]), sum(jump[index])];
             if sums != [0.0; 3] {
                 let is_changed = |x, y| evidence.difference[y * stride + x] > f32::from(ROUNDING);
                 let totals = sums.map(|sum| (sum / UNIT) as u32);

@@ -67,8 +67,8 @@ impl<'a> Pair<'a> {
         &self,
         inspect: impl Fn(Rect, &mut Scratch, &mut Vec<T>) + Sync,
     ) -> Vec<T> {
-        // With the margin of the local rule, a row fills whole vectors.
-        const TILE: (u32, u32) = (124, 32);
+        // With the margin of the local rule, a row nearly fills whole vectors.
+        const TILE: (u32, u32) = (120, 48);
         let bands = (0..self.size.1).into_par_iter().step_by(TILE.1 as usize);
         let found = bands.map_init(Scratch::default, |scratch, y| {
             let mut found = Vec::new();

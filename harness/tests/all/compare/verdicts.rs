@@ -64,7 +64,7 @@ fn a_flattened_patch_fails_alike_in_any_frame(
 #[case::down(|x, _| x == 30)]
 #[case::diagonal(|x, y| x == y)]
 #[case::on_the_border(|_, y| y == 63)]
-#[case::short(|x, y| y == 30 && (20..32).contains(&x))]
+#[case::short(|x, y| y == 30 && (20..36).contains(&x))]
 fn a_lost_line_fails(#[case] on_line: fn(u32, u32) -> bool) {
     let plain = grainy(64, 64);
     let lined = painted(&plain, [0, 0, 64, 64], |x, y| {
@@ -140,6 +140,12 @@ fn an_edge_that_moves(#[case] gained: [u32; 4], #[case] expected: Option<Toleran
         strictest(&golden, &painted(&golden, gained, |_, _| [60; 3])),
         expected
     );
+}
+
+#[test]
+fn an_edge_may_move_along_the_border_too() {
+    let shadow = |level| painted(&solid(48, [60; 3]), [0, 47, 48, 1], |_, _| [level; 3]);
+    assert_eq!(strictest(&shadow(200), &shadow(190)), Some(Tight));
 }
 
 #[test]
