@@ -26,8 +26,8 @@ const DETAIL_OVERSHOOT: f32 = 0.125;
 /// A line puts this many pixels in a 3×3 neighbourhood. Noise comes in ones and twos.
 const DETAIL_RUN: f32 = 3.0;
 
-/// Above what texture filtering differs by between builds of one driver.
-const JUMP_FLOOR: f32 = 8.0;
+/// Above nearly all that texture filtering differs by between builds of one driver.
+const JUMP_FLOOR: f32 = 5.0;
 /// Added to the local contrast, so that a flat area does not divide by zero.
 const JUMP_FLAT: f32 = 4.0;
 

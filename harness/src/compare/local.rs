@@ -14,8 +14,8 @@ const UNIT: f32 = 1.0 / 1024.0;
 
 /// The most shift, detail and jump evidence that a window may hold.
 pub type Allowance = [f32; 3];
-pub const TIGHT: Allowance = [1.0, 6.0, 2.5];
-pub const PORTABLE: Allowance = [3.0, 12.0, f32::INFINITY];
+pub const TIGHT: Allowance = [0.5, 3.0, 2.5];
+pub const PORTABLE: Allowance = [2.5, 12.0, f32::INFINITY];
 const FINDINGS: [&str; 3] = [
     "colours shifted",
     "fine detail appeared or vanished",

@@ -3,6 +3,7 @@
 mod command;
 mod flip;
 mod formats;
+mod pairs;
 mod verdicts;
 
 use std::io::Cursor;

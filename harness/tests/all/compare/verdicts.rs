@@ -269,7 +269,7 @@ fn scores_are_those_of_image_compare() {
 fn figures_are_the_same_on_every_cpu() {
     let golden = grainy(150, 70);
     let actual = painted(&golden, [0, 0, 150, 70], |x, y| {
-        golden[(x, y)].0.map(|level| level + hash(y, x) / 32 - 3)
+        golden[(x, y)].0.map(|level| level + hash(y, x) / 16 - 7)
     });
     let linear = |image: &RgbImage| DynamicImage::from(image.clone()).into_rgb32f();
     let figures = [
