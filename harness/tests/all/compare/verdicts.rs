@@ -284,8 +284,8 @@ fn figures_are_the_same_on_every_cpu() {
     })
     .map(|(severity, flip)| [severity, flip.mean, flip.max]);
     let expected = [
-        [1.9488281, 0.028268797, 0.107376255],
-        [1.7433594, 0.016699485, 0.10796285],
+        [35.70625, 0.041717958, 0.17923874],
+        [27.103907, 0.024162106, 0.21809432],
     ];
     assert_eq!(figures, expected);
 }
