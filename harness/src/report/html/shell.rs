@@ -18,7 +18,7 @@ const SCRIPTS: [Script; 2] = [
 ];
 
 /// A page that runs `main.js`, one of `scripts`, which builds the body from `embedded("data")`.
-/// More can be appended with `json_element`.
+/// More can be appended with `json_element`, and the script does not wait for that to be read.
 pub fn page(title: &str, styles: &[&str], scripts: &[Script], data: &impl Serialize) -> String {
     // A local page cannot import a neighbouring file, but it can import a data URL.
     let import = |(name, text): &Script| {
@@ -40,10 +40,10 @@ pub fn page(title: &str, styles: &[&str], scripts: &[Script], data: &impl Serial
 <style>
 {STYLE}{styles}</style>
 <script type="importmap">{imports}</script>
-<script type="module">import "framecheck/main.js";</script>
 <body>
 <noscript>This page needs JavaScript.</noscript>
-{data}"#,
+{data}<script type="module" async>import "framecheck/main.js";</script>
+"#,
         title = escape(title),
         styles = styles.concat(),
         imports = serde_json::json!({ "imports": imports }),

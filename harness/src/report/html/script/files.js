@@ -6,20 +6,31 @@ import { run } from "framecheck/run.js";
 /** @param {string} path */
 const beside = (path) => path.split("/").map(encodeURIComponent).join("/");
 
+/** The images come last in a single file, and the overview shows before they have been read. */
+const wholeFile = new Promise((resolve) => {
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", resolve);
+  else resolve(null);
+});
+
 /**
  * @param {string} path
- * @returns {Payload | null}
+ * @returns {Promise<Payload | null>}
  */
-const inside = (path) => embedded(path);
+const inside = (path) => wholeFile.then(() => embedded(path));
 
-/** @param {string} path */
-const address = (path) => (run.embedded ? (inside(path)?.url ?? "") : beside(path));
+/**
+ * @param {HTMLImageElement} image
+ * @param {string} path
+ */
+async function setSource(image, path) {
+  image.src = run.embedded ? ((await inside(path))?.url ?? "") : beside(path);
+}
 
 const nearViewport = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) {
       if (!isIntersecting || !(target instanceof HTMLImageElement)) continue;
-      target.src = address(target.dataset.path ?? "");
+      setSource(target, target.dataset.path ?? "");
       nearViewport.unobserve(target);
     }
   },
@@ -46,7 +57,7 @@ export function loadImage(path) {
   return new Promise((resolve) => {
     if (!path) return resolve(null);
     const image = element("img", { onload: () => resolve(image), onerror: () => resolve(null) });
-    image.src = address(path);
+    setSource(image, path);
   });
 }
 
