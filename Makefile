@@ -1,8 +1,10 @@
 FRAMECHECK := cargo run --quiet --
+FLIP_PYTHON := $(CURDIR)/target/flip/bin/python
+ODIFF := $(CURDIR)/target/odiff/node_modules/@odiff/linux-x64/odiff
 
-.PHONY: run test golden debug lint fixtures browser oracles bench adapter
+.PHONY: run test golden debug fixtures browser oracles bench adapter
 
-# Render every case and compare it with its golden. FILTER narrows this, `golden` and `debug`.
+# Render every case and compare it with its golden. FILTER=text narrows this, `golden` and `debug`.
 run: adapter
 	$(FRAMECHECK) test $(FILTER)
 
@@ -13,11 +15,40 @@ test: adapter
 golden: adapter
 	$(FRAMECHECK) update $(FILTER)
 
-# Write a picture of every debug channel to target/framecheck-debug.
+# Write a picture of every debug channel.
 debug: adapter
 	$(FRAMECHECK) render '$(FILTER)*/channel-*' --out target/framecheck-debug
 
-# Installs a software Vulkan driver if there is no adapter at all.
+# Scenes and tests that need an HLSL compiler or an optional capability.
+fixtures: adapter
+	$(FRAMECHECK) -C harness/tests/fixtures lint
+	$(FRAMECHECK) -C harness/tests/fixtures test --out target/framecheck-fixtures
+	cargo test --lib shader::tests::hlsl -- --ignored
+
+# The report, in the Chromium on PATH.
+browser: adapter harness/browser/node_modules
+	npm --prefix harness/browser run lint
+	npm --prefix harness/browser test
+
+# FLIP against NVIDIA's own implementations.
+oracles: $(FLIP_PYTHON)
+	FLIP_PYTHON=$(FLIP_PYTHON) cargo test --package peers
+
+bench: adapter $(ODIFF)
+	cargo build --release
+	ODIFF=$(ODIFF) cargo bench --package peers
+
+# Where there is no adapter at all, install a software Vulkan driver.
 adapter:
 	cargo build
 	@$(FRAMECHECK) doctor >/dev/null 2>&1 || .ci/install vulkan
+
+harness/browser/node_modules: harness/browser/package-lock.json
+	npm --prefix harness/browser ci
+
+$(FLIP_PYTHON):
+	python3 -m venv target/flip
+	target/flip/bin/pip install --quiet flip-evaluator==1.7 numpy ruff mypy
+
+$(ODIFF):
+	npm install --prefix target/odiff odiff-bin@4.5.0

@@ -32,7 +32,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
         let project = common.project()?;
-        let plan = Plan::load(&project)?;
+        let plan = Plan::load(&project)?.with_every_channel();
         let mut jobs = plan.filter(&self.selection.filters)?;
         // Channel cases are written only when a filter picks nothing else of their view.
         for job in &mut jobs {

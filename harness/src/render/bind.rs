@@ -109,10 +109,14 @@ fn supply(
             },
         )));
     }
-    inputs.resources.get(&binding.name).cloned().ok_or_else(|| {
-        let known = inputs.resources.keys().map(String::as_str);
-        program.error_at(binding, source::unknown("input", &binding.name, known))
-    })
+    match inputs.resources.get(&binding.name).cloned() {
+        Some(Resource::Texture(only)) if binding.count.is_some() => Ok(Resource::Table(vec![only])),
+        Some(resource) => Ok(resource),
+        None => {
+            let known = inputs.resources.keys().map(String::as_str);
+            Err(program.error_at(binding, source::unknown("input", &binding.name, known)))
+        }
+    }
 }
 
 fn length(binding: &Binding) -> u32 {

@@ -162,6 +162,7 @@ impl File {
             // At once, before a huge value is copied into every view.
             name::check(&format!("case{variant}")).map_err(|why| matrix.problem(why))?;
             let mut view = self.view(scene, &variant, &steps);
+            view.axes = describe(&steps);
             let mut seen = HashSet::new();
             for case_picks in combinations(case_axes) {
                 let picks = [&view_picks[..], &case_picks].concat();
@@ -176,11 +177,7 @@ impl File {
                 }
             }
             if !view.cases.is_empty() {
-                view.cases.extend(channels.iter().map(|channel| Case {
-                    id: format!("{scene}/channel-{}{variant}", channel.name()),
-                    axes: describe(&steps),
-                    output: Output::Channel(channel.clone()),
-                }));
+                view.add_channels(channels);
                 views.push(view);
             }
         }

@@ -83,6 +83,8 @@ pub struct Post {
 pub struct View {
     /// The scene's name, with the variant if there is one: `wall` or `wall/top-time0.5`.
     pub id: String,
+    /// Its place in the matrix.
+    pub axes: BTreeMap<String, String>,
     /// `None` frames everything.
     pub camera: Option<Arc<At<Camera>>>,
     pub time: f32,
@@ -123,6 +125,36 @@ impl Scene {
     /// The path that is written at `span`, relative to the file that it is written in.
     pub fn resolve(&self, span: Range<usize>, written: &str) -> PathBuf {
         self.sources.resolve(span, written)
+    }
+}
+
+impl View {
+    pub fn add_channels(&mut self, channels: &[Channel]) {
+        let (scene, variant) = match self.id.split_once('/') {
+            Some((scene, variant)) => (scene, format!("-{variant}")),
+            None => (self.id.as_str(), String::new()),
+        };
+        self.cases.extend(channels.iter().map(|channel| {
+            Case {
+                id: format!("{scene}/channel-{}{variant}", channel.name()),
+                axes: self
+                    .axes
+                    .clone()
+                    .into_iter()
+                    .chain([("channel".into(), channel.name().into())])
+                    .collect(),
+                output: Output::Channel(channel.clone()),
+            }
+        }));
+    }
+}
+
+impl Case {
+    pub fn channel(&self) -> Option<&Channel> {
+        match &self.output {
+            Output::Channel(channel) => Some(channel),
+            Output::Lit { .. } => None,
+        }
     }
 }
 

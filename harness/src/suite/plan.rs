@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use crate::check::{Filter, Project, Shard};
 use crate::frame::Channel;
 use crate::render::Job;
-use crate::scene::{self, Case, Output, Scene};
+use crate::scene::{self, Case, Scene};
 
 pub struct Plan {
     pub scenes: Vec<Arc<Scene>>,
@@ -34,6 +34,19 @@ impl Plan {
             folder.display()
         );
         Ok(plan)
+    }
+
+    /// Gives every view a case for each of its scene's channels, even those that have no golden.
+    pub fn with_every_channel(mut self) -> Self {
+        for scene in self.scenes.iter_mut().filter_map(Arc::get_mut) {
+            let custom = scene.custom_channels.iter().cloned().map(Channel::Custom);
+            let channels: Vec<_> = Channel::BUILT_IN.into_iter().chain(custom).collect();
+            for view in &mut scene.views {
+                view.cases.retain(|case| case.channel().is_none());
+                view.add_channels(&channels);
+            }
+        }
+        self
     }
 
     pub fn errors(&self) -> Vec<String> {
@@ -69,15 +82,6 @@ impl Plan {
         }
         let filter = Filter::new(patterns)?;
         Ok(self.select(|_, case| filter.matches(&case.id)))
-    }
-}
-
-impl Case {
-    pub fn channel(&self) -> Option<&Channel> {
-        match &self.output {
-            Output::Channel(channel) => Some(channel),
-            Output::Lit { .. } => None,
-        }
     }
 }
 

@@ -102,13 +102,10 @@ pub fn placed(
         ..CaseResult::default()
     });
     let path = &job.scene.source.path;
-    let channel = case
-        .channel()
-        .map(|channel| ("channel".into(), channel.name().into()));
     CaseResult {
         id: case.id.clone(),
         source: Some(path.strip_prefix(&project.root).unwrap_or(path).into()),
-        axes: case.axes.clone().into_iter().chain(channel).collect(),
+        axes: case.axes.clone(),
         view: Some(job.view().id.clone()),
         ..result
     }

@@ -100,12 +100,12 @@ fn shards_split_the_cases_without_splitting_a_view() {
 fn render_writes_frames_and_channel_pictures_but_no_goldens() {
     let project = Project::with_scene("ball", BALL);
     let run = project
-        .run("render sky07 --channel normal --out frames --json")
+        .run("render sky07 --channel uv --out frames --json")
         .exits(0)
         .json();
     assert_eq!(run["files"].as_array().unwrap().len(), 2);
     assert_eq!(project.image("frames/ball/sky07-ssaa2.png").width(), 48);
-    assert!(project.path("frames/ball/sky07-ssaa2.normal.png").exists());
+    assert!(project.path("frames/ball/sky07-ssaa2.uv.png").exists());
     assert!(!project.path("golden").exists());
     project
         .run("render --channel nromal")

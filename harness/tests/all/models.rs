@@ -30,13 +30,17 @@ fn gallery() -> Project {
     project.write("scenes/my art/the square.bin", bytemuck::bytes_of(&corners));
     let picture = RgbImage::from_fn(2, 2, |x, y| Rgb(QUARTERS[(2 * y + x) as usize]));
     picture.save(project.path("scenes/my art/0.png")).unwrap();
-    RgbImage::from_pixel(1, 1, Rgb(PLAIN)).save(project.path("scenes/my art/1.png")).unwrap();
+    RgbImage::from_pixel(1, 1, Rgb(PLAIN))
+        .save(project.path("scenes/my art/1.png"))
+        .unwrap();
 
     let mesh = |index| json!({ "primitives": [{ "attributes": { "POSITION": 0, "TEXCOORD_0": 1 }, "mode": 5, "material": index }] });
-    let material = |index| json!({
-        "pbrMetallicRoughness": { "baseColorTexture": { "index": index } },
-        "extensions": { "KHR_materials_unlit": {} },
-    });
+    let material = |index| {
+        json!({
+            "pbrMetallicRoughness": { "baseColorTexture": { "index": index } },
+            "extensions": { "KHR_materials_unlit": {} },
+        })
+    };
     let model = json!({
         "asset": { "version": "2.0" },
         "nodes": [
@@ -69,18 +73,31 @@ fn a_model_shows_its_textures_the_right_way_round() {
     let frame = project.image("frames/gallery/sky01-ssaa1.png").into_rgb8();
     let row = |y| [4, 12, 20, 28, 40].map(|x| frame[(x, y)].0);
     let [a, b, c, d] = QUARTERS;
-    assert_eq!([row(4), row(12)], [[a, b, b, a, PLAIN], [c, d, d, c, PLAIN]]);
+    assert_eq!(
+        [row(4), row(12)],
+        [[a, b, b, a, PLAIN], [c, d, d, c, PLAIN]]
+    );
 }
 
 #[test]
 fn a_restyled_part_is_listed_and_blamed_by_name() {
     let project = gallery();
     let parts = project.run("list --parts").exits(0).stdout;
-    assert_eq!(parts, "gallery: wall/Picture\ngallery: wall/Mirror\ngallery: wall/Plain\n");
+    assert_eq!(
+        parts,
+        "gallery: wall/Picture\ngallery: wall/Mirror\ngallery: wall/Plain\n"
+    );
 
     project.run("update").exits(0);
-    project.edit("scenes/gallery.toml", "unit_scale", "restyle.Plain.material = 'green'\nunit_scale");
+    project.edit(
+        "scenes/gallery.toml",
+        "unit_scale",
+        "restyle.Plain.material = 'green'\nunit_scale",
+    );
     let run = project.run("test sky --json").exits(1).json();
     let cause = &run["cases"][0]["causes"][0];
-    assert_eq!(["object", "part", "stage"].map(|key| &cause[key]), ["wall", "Plain", "material"]);
+    assert_eq!(
+        ["object", "part", "stage"].map(|key| &cause[key]),
+        ["wall", "Plain", "material"]
+    );
 }

@@ -161,8 +161,7 @@ impl Run {
                 Feed::Previous(name) => Resource::Texture(histories[name.as_str()].clone()),
                 Feed::Output(index) => Resource::Texture(targets[*index].clone()),
                 Feed::Texture(index) => uploaded(&[*index], ""),
-                // Twice over, so that a single texture makes a table too.
-                Feed::Table(indices) => uploaded(&indices.repeat(2), ""),
+                Feed::Table(indices) => uploaded(indices, ""),
                 Feed::Map(name) => uploaded(&[map(name)], ""),
                 Feed::Buffer(name) => Resource::Buffer(buffers[name].clone()),
                 Feed::SamplerOfTexture(index) => uploaded(&[*index], "_sampler"),
