@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::identity::PROCESS;
@@ -54,14 +54,14 @@ impl Claims {
         for (id, file) in self.ids.iter().zip(&self.files) {
             let mut claims = read(file);
             claims.retain(|claim| !self.own.is_retry_of(claim));
-            if let [first, second, ..] = &claims[..] {
-                bail!(
-                    "two checks claim golden/{id}: {} and {}; give each a name of its own, \
-                     as in `assert_frame!(\"name\", …)`",
-                    first.claimant,
-                    second.claimant
-                );
-            }
+            let own = &self.own.claimant;
+            let rival = claims.iter().find(|claim| claim.claimant != *own);
+            ensure!(
+                claims.len() <= 1,
+                "two checks claim golden/{id}: {} and {own}; give each a name of its own, \
+                 as in `assert_frame!(\"name\", …)`",
+                rival.map_or(own, |rival| &rival.claimant)
+            );
         }
         Ok(())
     }
