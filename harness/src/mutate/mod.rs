@@ -7,6 +7,7 @@ mod hunt;
 mod mutant;
 mod operators;
 mod page;
+mod record;
 mod select;
 mod summary;
 mod worker;

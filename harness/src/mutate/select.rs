@@ -61,14 +61,15 @@ impl Selection {
         let used = used.iter().map(|it| (it.path.clone(), Some(it.clone())));
         let mut files: BTreeMap<PathBuf, _> = on_disk.chain(used).collect();
 
-        for pattern in &self.files {
+        let patterns: Vec<_> = self.files.iter().map(|it| from_root(root, it)).collect();
+        for pattern in &patterns {
             let filter = Filter::new(std::slice::from_ref(pattern))?;
             ensure!(
                 files.keys().any(|path| filter.matches(&name_of(path))),
                 "no WGSL file matches `{pattern}`; to choose cases, use --cases"
             );
         }
-        let filter = Filter::new(&self.files)?;
+        let filter = Filter::new(&patterns)?;
         files.retain(|path, _| filter.matches(&name_of(path)));
         let read = |path: PathBuf| {
             let text = Source::read(&root.join(&path))?.text.replace("\r\n", "\n");
@@ -92,4 +93,12 @@ impl Selection {
             .step_by(count as usize)
             .collect()
     }
+}
+
+/// A path as a shell completes it, such as `./water.wgsl`, becomes one from the project.
+fn from_root(root: &Path, pattern: &str) -> String {
+    let whole = Path::new(pattern).canonicalize().ok();
+    let file = whole.as_ref().filter(|path| path.is_file());
+    let inside = file.and_then(|path| path.strip_prefix(root).ok());
+    inside.map_or_else(|| pattern.into(), name_of)
 }

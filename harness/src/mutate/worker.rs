@@ -90,6 +90,10 @@ fn fate_of(results: Vec<CaseResult>) -> Fate {
 pub struct Worker {
     child: Child,
     replies: Receiver<Fate>,
+    /// The file and the text that the child has now.
+    edit: Option<(PathBuf, String)>,
+    /// How many it has been given.
+    pub mutants: usize,
 }
 
 /// Why a worker gave no answer. It is of no further use.
@@ -122,7 +126,12 @@ impl Worker {
                 .filter_map(|line| serde_json::from_str(line.split_once(MARK)?.1).ok())
                 .try_for_each(|fate| sender.send(fate))
         });
-        let mut worker = Self { child, replies };
+        let mut worker = Self {
+            child,
+            replies,
+            edit: None,
+            mutants: 0,
+        };
         let sources = baseline.sources.iter();
         let sources = sources.map(|it| (it.path.clone(), it.text.clone()));
         worker.send(&Request::Begin(sources.collect(), baseline.hashes.clone()));
@@ -134,11 +143,19 @@ impl Worker {
         }
     }
 
-    pub fn mutate(&mut self, mutant: &Mutant) {
-        self.send(&Request::Mutate(mutant.source.path.clone(), mutant.text()));
-    }
-
-    pub fn try_cases(&mut self, ids: &[String], timeout: Duration) -> Result<Fate, Silence> {
+    /// Runs cases until one catches `mutant`. With `None`, the shaders stay as they last were.
+    pub fn try_cases(
+        &mut self,
+        mutant: Option<&Mutant>,
+        ids: &[String],
+        timeout: Duration,
+    ) -> Result<Fate, Silence> {
+        let edit = mutant.map(|it| (it.source.path.clone(), it.text()));
+        if let Some(edit) = edit.filter(|edit| self.edit.as_ref() != Some(edit)) {
+            self.send(&Request::Mutate(edit.0.clone(), edit.1.clone()));
+            self.edit = Some(edit);
+            self.mutants += 1;
+        }
         self.send(&Request::Try(ids.into()));
         self.reply(timeout)
     }

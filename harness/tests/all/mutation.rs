@@ -233,7 +233,10 @@ fn the_page_holds_the_source_as_text() {
     let project = project(SHADER);
     project.write("shaders/spare.wgsl", "const A = 1; // </script><b>");
 
-    project.run("mutate spare").exits(1).says("mutants.html");
+    project
+        .run("mutate ./shaders/spare.wgsl")
+        .exits(1)
+        .says("mutants.html");
 
     let page = fs::read_to_string(project.path("target/framecheck/mutants.html")).unwrap();
     assert!(page.contains(r"const A = 1; // \u003c/script>\u003cb>"));

@@ -69,8 +69,9 @@ function note(mutant) {
   return box(
     `mutant ${mutant.outcome}`,
     span("badge", mutant.outcome),
-    element("del", {}, mutant.original),
-    mutant.replacement && element("ins", {}, mutant.replacement),
+    !mutant.replacement && span("quiet", "drop"),
+    element("code", {}, mutant.original),
+    mutant.replacement && [span("quiet", "→"), element("code", {}, mutant.replacement)],
     span("quiet", `column ${mutant.column}`, reason && ` · ${reason}`),
   );
 }
