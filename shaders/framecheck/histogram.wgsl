@@ -36,7 +36,7 @@ fn gather(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     let width = textureDimensions(frame).x;
     for (var start = 0u; start < width; start += BINS) {
         let x = start + lane;
-        count(bin_of(textureLoad(frame, vec2u(min(x, width - 1u), group.x), 0).rgb), u32(x < width), lane);
+        count(bin_of(textureLoad(frame, vec2u(x, group.x), 0).rgb), u32(x < width), lane);
     }
     workgroupBarrier();
     atomicAdd(&histogram[lane], atomicLoad(&counts[lane]));

@@ -11,7 +11,7 @@ fn burial(shells: f32) -> f32 {
 fn crowding(normal: vec3f, neighbours: vec4f, buried: f32) -> f32 {
     let base = 1.0 - 0.55 * neighbours.w / MAX_NEIGHBOURS - 0.35 * buried;
     let towards = neighbours.xyz / MAX_NEIGHBOURS;
-    return saturate(base - 1.1 * max(dot(normal, towards), 0.0));
+    return base - 1.1 * max(dot(normal, towards), 0.0);
 }
 
 // Darkens undersides within two units of the ground, which is at y = 0.

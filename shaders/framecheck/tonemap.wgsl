@@ -31,7 +31,7 @@ fn develop(pixel: Pixel) -> @location(0) vec4f {
     let color = textureLoad(frame, vec2i(pixel.position.xy), 0).rgb;
     let glow = textureSampleLevel(glare, linear_sampler, pixel.uv, 0.0).rgb;
     let exposed = max((color + glow * post.glare_strength) * post.exposure, vec3f());
-    let shown = saturate(select(exposed, aces(exposed), post.tonemap != 0u));
+    let shown = select(exposed, aces(exposed), post.tonemap != 0u);
     // Drivers round differently on the way to 8 bits, so leave them nothing to round.
     return vec4f(round(encode_srgb(shown) * 255.0) / 255.0, f32(is_finite(color)));
 }
