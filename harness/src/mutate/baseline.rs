@@ -9,6 +9,7 @@ use anyhow::{Result, bail, ensure};
 use super::mutant::Mutant;
 use super::select::is_wgsl;
 use crate::check::{CaseResult, Checker, Status};
+use crate::frame::Frame;
 use crate::render::Job;
 use crate::report::words;
 use crate::scene::{Case, Output};
@@ -25,7 +26,7 @@ pub struct Baseline {
     pub drawings: Vec<Drawing>,
     /// The WGSL that the cases use.
     pub sources: Vec<Arc<Source>>,
-    /// Of each case's pixels.
+    /// Of each case's frame.
     pub hashes: BTreeMap<String, String>,
     pub results: Vec<CaseResult>,
     pub adapter: String,
@@ -42,7 +43,7 @@ pub struct Drawing {
     samples: f64,
 }
 
-/// Judges a case with each of `checkers`. Also gives the hash of its pixels, if it has any.
+/// Judges a case with each of `checkers`. Also gives the hash of its frame, if it has one.
 /// With the hash that it is `known` to pass with, it is not judged at all.
 pub fn judge(
     checkers: &[Checker],
@@ -58,11 +59,19 @@ pub fn judge(
             return (None, vec![result; checkers.len()]);
         }
     };
-    let hash = blake3::hash(frame.image.as_bytes()).to_string();
+    let hash = hash(&frame);
     let checkers = checkers.iter().filter(|_| known != Some(&hash));
     let results = checkers.map(|it| it.check(&suite::subject(job, case, &frame)));
     let results = results.collect();
     (Some(hash), results)
+}
+
+/// An id channel numbers what is in view from 1, so it can change in its table of names alone.
+fn hash(frame: &Frame) -> String {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(frame.image.as_bytes());
+    hasher.update(format!("{:?}", frame.names()).as_bytes());
+    hasher.finalize().to_string()
 }
 
 impl Baseline {

@@ -5,7 +5,7 @@ use std::fs;
 use rstest::rstest;
 use serde_json::Value;
 
-use crate::support::Project;
+use crate::support::{Project, repository};
 
 const SCENE: &str = "size = [16, 16]
 tonemap = false
@@ -107,6 +107,28 @@ fn a_built_in_shader_is_mutated_without_a_copy_in_the_project() {
     assert_eq!(rows.len(), 6);
     assert!(rows.contains(&"shaders/framecheck/color.wgsl caught".into()));
     assert!(!project.path("shaders/framecheck").exists());
+}
+
+#[test]
+fn a_wrong_id_is_caught_though_it_leaves_the_same_pixels() {
+    let scene = "size = [16, 16]
+channels = ['texture']
+textures.stone = { tile = 'stone', size = 8 }
+materials.stone.color_map = 'stone'
+objects = [{ shape = 'box', material = 'stone' }]";
+    let project = Project::with_scene("box", scene);
+    project.run("update channel").exits(0);
+    let file = "shaders/framecheck/channel.wgsl";
+    let text = fs::read_to_string(repository(file)).unwrap();
+    let mut lines = (1..).zip(text.lines());
+    let (number, line) = lines.find(|(_, line)| line.contains("<< 16u")).unwrap();
+    let diff = format!("+++ b/{file}\n@@ -0,0 +{number} @@\n+{line}\n");
+    project.write("change.diff", diff);
+
+    let run = project.run("mutate --in-diff change.diff --cases channel --json");
+
+    let rows = fields(&run.json(), &["replacement", "outcome"]);
+    assert!(rows.contains(&"17u caught".into()), "{rows:?}");
 }
 
 #[test]
