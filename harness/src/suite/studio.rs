@@ -1,6 +1,7 @@
 //! Renders on a thread of its own, and survives a lost device or a GPU that never answers.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -22,6 +23,7 @@ pub struct Studio {
     timeout: Duration,
     /// The case that the GPU never finished. Nothing can stop it, so nothing more is rendered.
     pub hung: Option<String>,
+    threads: Vec<JoinHandle<()>>,
 }
 
 /// One case, and what came of rendering it.
@@ -39,6 +41,7 @@ impl Studio {
             choice,
             timeout: project.timeout,
             hung: None,
+            threads: Vec::new(),
         })
     }
 
@@ -125,16 +128,26 @@ impl Studio {
         }
     }
 
-    /// The thread is never joined, as it may be stuck inside a driver.
     fn start(&mut self, jobs: Vec<Job>) -> Result<Receiver<Result<Rendered>>> {
         if self.renderer.gpu.is_lost() {
             self.renderer = self.renderer.on(Gpu::open(&self.choice)?);
         }
         let (renderer, (sender, receiver)) = (self.renderer.clone(), mpsc::sync_channel(BACKLOG));
-        std::thread::spawn(move || {
-            renderer.render(&jobs, &mut |rendered| sender.send(rendered).is_ok())
-        });
+        let render = move || renderer.render(&jobs, &mut |rendered| sender.send(rendered).is_ok());
+        self.threads.retain(|thread| !thread.is_finished());
+        self.threads.push(thread::spawn(render));
         Ok(receiver)
+    }
+}
+
+/// A thread that outlived this could unload the driver while the process exits, which crashes it.
+/// One that is stuck inside the driver holds on to it, and is left there.
+impl Drop for Studio {
+    fn drop(&mut self) {
+        for thread in self.threads.drain(..).filter(|_| self.hung.is_none()) {
+            // A panic has already been reported, by the case that it broke.
+            let _ = thread.join();
+        }
     }
 }
 
