@@ -1,3 +1,4 @@
+use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -51,6 +52,12 @@ impl Args {
         // This runs anywhere, so it leaves no new folder behind unless there is something to see.
         if common.out.is_some() || project.out.exists() {
             report::write(&run, &project.out)?;
+        }
+        if self.metrics && !common.json {
+            for case in run.cases.iter().filter(|case| case.figures.flip.is_some()) {
+                // As in the summary, a closed pipe must not change the exit code.
+                let _ = writeln!(stdout(), "{}: {}", case.id.escape_debug(), case.figures);
+            }
         }
         report::print(&run, &project, common.json, &[]);
         Ok(run.exit_code())

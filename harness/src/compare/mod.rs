@@ -25,6 +25,8 @@ mod regions;
 mod scores;
 mod tile;
 
+use std::fmt;
+
 use image::{DynamicImage, RgbImage};
 use serde::{Deserialize, Serialize};
 
@@ -119,6 +121,20 @@ pub fn flip(golden: &DynamicImage, actual: &DynamicImage, ppd: Ppd) -> Option<Fl
     exact::non_finite(&pair)
         .is_none()
         .then(|| flip::map(&pair, ppd))
+}
+
+/// One line, with whichever figures were worked out.
+impl fmt::Display for Figures {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let severity = self.severity.map(|value| format!("{value:.2}× the limit"));
+        let flip = (self.flip.as_ref())
+            .map(|flip| format!("FLIP mean {:.5}, max {:.3}", flip.mean, flip.max));
+        let scores = self.scores.map(|Scores { hybrid, mssim, rms }| {
+            format!("hybrid {hybrid:.4}, MSSIM {mssim:.4}, RMS {rms:.4}")
+        });
+        let parts: Vec<_> = [severity, flip, scores].into_iter().flatten().collect();
+        f.write_str(&parts.join("; "))
+    }
 }
 
 impl Figures {

@@ -78,6 +78,8 @@ fn metrics_come_on_a_pass_and_follow_the_viewing_distance() {
     });
     assert!(near["flip"]["mean"].as_f64() > far["flip"]["mean"].as_f64());
     assert_eq!(near["severity"], 0.0);
+    let outcome = project.run("compare golden.png noisy.png --metrics");
+    outcome.says("noisy.png: 0.00× the limit; FLIP mean 0.0");
     // Two thirds of the samples are off by one level.
     let rms = 1.0 - (2.0f64 / 3.0).sqrt() / 255.0;
     assert!((near["scores"]["rms"].as_f64().unwrap() - rms).abs() < 1e-4);
