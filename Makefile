@@ -48,7 +48,7 @@ harness/browser/node_modules: harness/browser/package-lock.json
 
 $(FLIP_PYTHON):
 	python3 -m venv target/flip
-	target/flip/bin/pip install --quiet flip-evaluator==1.7 numpy ruff mypy
+	target/flip/bin/pip install --quiet flip-evaluator==1.7 numpy
 
 $(ODIFF):
 	npm install --prefix target/odiff odiff-bin@4.5.0

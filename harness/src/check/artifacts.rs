@@ -10,7 +10,7 @@ use super::Artifacts;
 use crate::frame::{Channel, Frame, is_float};
 
 /// The folder in the output folder that holds them all.
-const ARTIFACTS: &str = "failures";
+pub const ARTIFACTS: &str = "failures";
 
 /// Writes the pictures of a case. `id` must be a relative path without `..`.
 pub fn write(

@@ -18,6 +18,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 pub use accept::{Acceptance, accept};
+pub use artifacts::ARTIFACTS;
 pub use filter::Filter;
 pub use project::*;
 pub use result::*;

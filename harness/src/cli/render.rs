@@ -75,7 +75,8 @@ impl Args {
             .cases
             .iter()
             .all(|case| case.status == Status::Pass && case.timings.is_empty());
-        if !common.json && !(is_plain && run.errors.is_empty()) {
+        let has_more_to_say = !is_plain || !run.errors.is_empty();
+        if has_more_to_say && !common.json {
             report::print(&run, &project, false, &self.device.words());
         }
         let text = format!(

@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use image::DynamicImage;
 
 pub use channel::*;
-pub use decode::{LfsPointer, NewerFormat};
+pub use decode::{LfsPointer, NewerFormat, check_size};
 pub use provenance::*;
 
 /// The name of the PNG text chunk or EXR attribute that holds the provenance.

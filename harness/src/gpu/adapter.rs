@@ -3,6 +3,7 @@
 use wgpu::{Backends, DeviceType, InstanceDescriptor, InstanceFlags};
 
 use super::Capability;
+use crate::frame::{FORMAT, Provenance};
 
 #[derive(Clone)]
 pub struct Candidate(pub wgpu::Adapter);
@@ -17,22 +18,30 @@ pub struct Choice {
     pub debug: bool,
 }
 
+/// What a frame from this adapter says of its making.
+pub fn provenance(info: &wgpu::AdapterInfo) -> Provenance {
+    let backend = match info.backend {
+        wgpu::Backend::Gl => "OpenGL".into(),
+        other => format!("{other:?}"),
+    };
+    Provenance {
+        format: FORMAT,
+        // Mesa gives one name to its Vulkan and OpenGL rasterisers.
+        adapter: format!("{} on {backend}", info.name),
+        driver: format!("{} {}", info.driver, info.driver_info)
+            .trim()
+            .into(),
+        ..Provenance::default()
+    }
+}
+
 impl Candidate {
-    /// With the backend, since Mesa gives one name to its Vulkan and OpenGL rasterisers.
     pub fn name(&self) -> String {
-        let info = self.0.get_info();
-        let backend = match info.backend {
-            wgpu::Backend::Gl => "OpenGL".into(),
-            other => format!("{other:?}"),
-        };
-        format!("{} on {backend}", info.name)
+        provenance(&self.0.get_info()).adapter
     }
 
     pub fn driver(&self) -> String {
-        let info = self.0.get_info();
-        format!("{} {}", info.driver, info.driver_info)
-            .trim()
-            .into()
+        provenance(&self.0.get_info()).driver
     }
 
     fn answers_to(&self, text: &str) -> bool {

@@ -10,11 +10,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use wgpu::SubmissionIndex;
 
-pub use adapter::{Candidate, Choice};
+pub use adapter::{Candidate, Choice, provenance};
 pub use capability::Capability;
 pub use readback::Readback;
-
-use crate::frame::{FORMAT, Provenance};
 
 /// Stops a driver that looks for a Wayland display from printing an error on a headless machine.
 ///
@@ -85,15 +83,6 @@ impl Gpu {
 
     pub fn is_lost(&self) -> bool {
         self.lost.get().is_some()
-    }
-
-    pub fn provenance(&self) -> Provenance {
-        Provenance {
-            format: FORMAT,
-            adapter: self.adapter.name(),
-            driver: self.adapter.driver(),
-            ..Provenance::default()
-        }
     }
 
     /// Runs `work`, and returns as an error what wgpu would otherwise panic over.

@@ -1,10 +1,10 @@
 //! What a caller's pixels mean, as a frame or as a channel.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use image::{DynamicImage, GenericImageView, ImageBuffer, Luma, LumaA, Rgb, Rgb32FImage, Rgba};
 
 use super::snapshot::Part;
-use crate::frame::{Channel, Frame, Name, Value, is_float};
+use crate::frame::{Channel, Frame, Name, Value, check_size, is_float};
 
 /// What can be checked, or attached as a channel.
 ///
@@ -83,6 +83,7 @@ pub fn grey((width, height): (u32, u32), value: impl Fn(usize) -> f32) -> Dynami
 
 impl Raster {
     pub(super) fn new(image: DynamicImage, kind: Kind) -> Result<Self> {
+        // A frame that could not be read back must not become a golden.
         check_size(image.dimensions())?;
         let frame = image.into();
         Ok(Self { frame, kind })
@@ -145,15 +146,6 @@ impl Raster {
         let image = self.frame.image.to_rgb32f();
         Ok(image.pixels().map(|pixel| value(pixel.0)).collect())
     }
-}
-
-/// A frame that could be written as a golden, but not read back, must not get so far.
-pub fn check_size((width, height): (u32, u32)) -> Result<()> {
-    ensure!(
-        (1..=8192 * 8192).contains(&(u64::from(width) * u64::from(height))),
-        "it is {width}×{height}, and must have from 1 to 8192×8192 pixels"
-    );
-    Ok(())
 }
 
 /// Under a perspective projection this is near to proportional to the distance, or with reversed

@@ -4,10 +4,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use wgpu::TextureFormat::{R32Float, Rgb9e5Ufloat, Rgba8Snorm, Rgba16Snorm};
 use wgpu::{Device, Texture, TextureAspect, TextureUsages};
 
-use super::pixels::{Kind, Pixels, Raster, check_size};
+use super::pixels::{Kind, Pixels, Raster};
 use super::{depth, device, texels};
-use crate::frame::{FORMAT, Provenance};
-use crate::gpu::Readback;
+use crate::frame::check_size;
+use crate::gpu::{self, Readback};
 
 const OWN_DEVICE: &str =
     "for a texture of a device other than `framecheck::gpu()`, pass `(&device, &texture)`";
@@ -62,7 +62,7 @@ fn read(device: &Device, texture: &Texture, advice: &'static str) -> Result<Rast
         return Err(anyhow!("{}", error.to_string().trim_end()).context(advice));
     }
     let mut raster = Raster::new(decode(size, bytes?), kind)?;
-    raster.frame.provenance = Some(provenance(&device.adapter_info()));
+    raster.frame.provenance = Some(gpu::provenance(&device.adapter_info()));
     Ok(raster)
 }
 
@@ -79,19 +79,4 @@ fn copy(device: &Device, texture: &Texture) -> Result<Vec<u8>> {
         timeout: None,
     })?;
     readback.read()
-}
-
-fn provenance(info: &wgpu::AdapterInfo) -> Provenance {
-    let backend = match info.backend {
-        wgpu::Backend::Gl => "OpenGL".into(),
-        other => format!("{other:?}"),
-    };
-    Provenance {
-        format: FORMAT,
-        adapter: format!("{} on {backend}", info.name),
-        driver: format!("{} {}", info.driver, info.driver_info)
-            .trim()
-            .into(),
-        ..Provenance::default()
-    }
 }

@@ -31,7 +31,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 
 use crate::frame::Provenance;
-use crate::gpu::Gpu;
+use crate::gpu::{self, Gpu};
 use crate::scene::{Case, Output, Scene, View};
 use crate::shader::{Library, Program};
 use channels::Channels;
@@ -163,7 +163,7 @@ impl Renderer {
     pub fn provenance(&self) -> Provenance {
         Provenance {
             shaders: self.library.digest(),
-            ..self.gpu.provenance()
+            ..gpu::provenance(&self.gpu.device.adapter_info())
         }
     }
 

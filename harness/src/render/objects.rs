@@ -1,6 +1,6 @@
 //! Draws a shot's objects with their materials.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -30,16 +30,13 @@ impl Shot<'_> {
         let key = |draw: &Draw| (draw.material, self.primitive(draw));
         let mut bound = HashMap::new();
         for draw in world.draws.iter().filter(|draw| self.shows(draw, purpose)) {
-            if !bound.contains_key(&key(draw)) {
+            if let Entry::Vacant(slot) = bound.entry(key(draw)) {
                 let own =
                     self.stage
                         .material_inputs(&world.materials[draw.material], self.view, purpose);
                 let inputs = |group| if group == 0 { inputs } else { &own };
                 let pipeline = self.pipeline(draw, purpose, samples)?;
-                bound.insert(
-                    key(draw),
-                    pipeline.bind_each(&self.renderer.gpu.device, inputs)?,
-                );
+                slot.insert(pipeline.bind_each(&self.renderer.gpu.device, inputs)?);
             }
         }
         let label = format!("{purpose:?}").to_lowercase();

@@ -8,13 +8,11 @@ use std::path::{Component, Path};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{html, junit};
-use crate::check::{CaseResult, Run};
+use crate::check::{ARTIFACTS, CaseResult, Run};
 
 const RESULTS: &str = "results.json";
 pub const REPORT: &str = "report.html";
 const JUNIT: &str = "junit.xml";
-/// Where `check` puts every image.
-pub const ARTIFACTS: &str = "failures";
 
 /// Each file that we write under a name that others use too, and words near its start that mark it.
 const SIGNATURES: [(&str, &str); 3] = [

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::commands::{Commands, is_acceptable, nearby};
-use super::folder::{self, ARTIFACTS, REPORT};
+use super::folder::{self, REPORT};
 use super::group::{self, Group};
 use super::words::{self, Outcome};
-use crate::check::{CaseResult, Run};
+use crate::check::{ARTIFACTS, CaseResult, Run};
 
 const MOST_GROUPS: usize = 40;
 const MOST_LINES_OF_A_KIND: usize = 10;

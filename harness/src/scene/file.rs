@@ -33,7 +33,7 @@ pub struct File {
     #[schemars(with = "Option<List<String>>")]
     _include: Option<IgnoredAny>,
     /// The frame's width and height in pixels. Default: [384, 216].
-    size: Option<Array<Count<16384>, 2>>,
+    size: Option<Array<Count<8192>, 2>>,
     /// Samples for each pixel, in the cases that are not supersampled: 1, 2, 4, 8 or 16.
     pub(super) msaa: Option<At<Count<16>>>,
     /// Whether the frame is tonemapped. Default: true.

@@ -160,8 +160,6 @@ fn gathered(project: &Project, work: impl FnOnce() -> Result<Run>) -> Result<Run
 fn render(project: &Project, jobs: Vec<Job>) -> Result<Run> {
     let checker = library::checker(project)?;
     let mut studio = Studio::open(project, Choice::default())?;
-    // A render thread that was left with the last handle would unload the driver during `exit`.
-    std::mem::forget(studio.renderer.gpu.device.clone());
     Ok(check(&mut studio, &checker, jobs, |_| ()))
 }
 

@@ -54,7 +54,7 @@ fn a_degenerate_camera_is_located() {
 #[case("time = nan", "finite number")]
 #[case("time = 1e39", "finite number")]
 #[case("size = [0, 8]", "whole number from 1")]
-#[case("size = [8, 100000]", "limit of 16384")]
+#[case("size = [8, 100000]", "limit of 8192")]
 #[case("size = [8, 8, 8]", "expected 2 numbers, not 3")]
 #[case("msaa = 3", "1, 2, 4, 8 or 16")]
 #[case("channels = ['normals']", "did you mean `normal`")]
