@@ -1,11 +1,16 @@
 //! Gathers the evidence of a view with a failure, and hands it to the diagnosis.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 
 use super::{CaseResult, ChannelArtifacts, Checker, Mode, Status, Subject, artifacts};
 use crate::diagnose::{Difference, Evidence, Lit};
 use crate::frame::{Channel, Frame};
 use crate::golden::{Golden, Store};
+
+/// Failing frames that differ only in their sky tell the same story, so a few of them are enough.
+const FRAMES_OF_A_KIND: u32 = 4;
 
 impl Checker<'_> {
     /// Gives causes to the failing `results` of one view, and writes its channel artifacts.
@@ -41,8 +46,13 @@ impl Checker<'_> {
                 files.push(ChannelArtifacts { changed, ..written });
             }
         }
+        let mut weighed = HashMap::<_, u32>::new();
         for result in &*results {
-            if channels.iter().all(|channel| channel.id != result.id) {
+            let alike = weighed
+                .entry((samples(result), differs(result)))
+                .or_default();
+            if *alike < FRAMES_OF_A_KIND && channels.iter().all(|channel| channel.id != result.id) {
+                *alike += u32::from(differs(result));
                 self.weigh(result, &mut evidence.lit)?;
             }
         }
@@ -91,8 +101,7 @@ impl Checker<'_> {
 
     /// Reads a lit case's frames back from its artifacts, so that a run need not hold them all.
     fn weigh(&self, result: &CaseResult, lit: &mut Lit) -> Result<()> {
-        let axis = |name| result.axes.get(name)?.parse::<u32>().ok();
-        let samples = axis("ssaa").map(|factor| factor * factor * axis("msaa").unwrap_or(1));
+        let samples = samples(result);
         let pictures = result
             .artifacts
             .as_ref()
@@ -107,6 +116,12 @@ impl Checker<'_> {
         }
         Ok(())
     }
+}
+
+/// The number to a pixel, where that is known.
+fn samples(result: &CaseResult) -> Option<u32> {
+    let axis = |name| result.axes.get(name)?.parse::<u32>().ok();
+    axis("ssaa").map(|factor| factor * factor * axis("msaa").unwrap_or(1))
 }
 
 /// Not every failure is a difference: there are also NaN, a new size and an unexpected pass.

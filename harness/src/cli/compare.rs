@@ -1,4 +1,3 @@
-use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -54,10 +53,7 @@ impl Args {
             report::write(&run, &project.out)?;
         }
         if self.metrics && !common.json {
-            for case in run.cases.iter().filter(|case| case.figures.flip.is_some()) {
-                // As in the summary, a closed pipe must not change the exit code.
-                let _ = writeln!(stdout(), "{}: {}", case.id.escape_debug(), case.figures);
-            }
+            report::print_figures(&run);
         }
         report::print(&run, &project, common.json, &[]);
         Ok(run.exit_code())

@@ -1,7 +1,6 @@
 //! Options that several commands share.
 
 use anyhow::{Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::check::{Checker, Mode, Project};
 use crate::compare::Tolerance;
@@ -35,16 +34,11 @@ pub struct Device {
 #[derive(clap::Args)]
 pub struct Strictness {
     /// Comes before the scene's setting and framecheck.toml
-    #[arg(long, ignore_case = true, value_parser = tolerances())]
+    #[arg(long, ignore_case = true)]
     tolerance: Option<Tolerance>,
     /// Give the margin, FLIP and image-compare's scores on a pass too
     #[arg(long)]
-    metrics: bool,
-}
-
-fn tolerances() -> impl TypedValueParser<Value = Tolerance> {
-    PossibleValuesParser::new(["exact", "tight", "portable"])
-        .try_map(|word| serde_json::from_value(word.to_lowercase().into()))
+    pub metrics: bool,
 }
 
 impl Device {

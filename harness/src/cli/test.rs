@@ -53,6 +53,9 @@ impl Args {
         if let Some(path) = &self.single_file {
             report::single_file(&run, &project.out, path)?;
         }
+        if self.strictness.metrics && !common.json {
+            report::print_figures(&run);
+        }
         report::print(
             &run,
             &project,

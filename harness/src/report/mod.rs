@@ -48,6 +48,13 @@ pub fn print(run: &Run, project: &Project, json: bool, options: &[String]) {
     let _ = writeln!(io::stdout(), "{text}");
 }
 
+/// Prints each case's margin and whole-image figures, for `--metrics`.
+pub fn print_figures(run: &Run) {
+    for case in run.cases.iter().filter(|case| case.figures.flip.is_some()) {
+        let _ = writeln!(io::stdout(), "{}: {}", case.id.escape_debug(), case.figures);
+    }
+}
+
 /// The run as users read it, in `results.json` and under `--json`.
 #[derive(Serialize)]
 struct Document<'a> {
