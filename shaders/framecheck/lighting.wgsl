@@ -46,10 +46,6 @@ fn hemisphere(up: f32) -> vec3f {
     return mix(SKY_BELOW, SKY_ABOVE, 0.5 + 0.5 * up);
 }
 
-fn diffuse_color(surface: Surface) -> vec3f {
-    return surface.albedo * (1.0 - surface.metallic);
-}
-
 fn blinn_phong(surface: Surface, to_camera: vec3f, to_light: vec3f) -> f32 {
     // The bounds keep the exponent finite and pow() defined.
     let roughness = clamp(surface.roughness, 0.02, 0.99);
@@ -67,7 +63,9 @@ fn direct(surface: Surface, receiver: Receiver, direction: vec3f, diffuse: vec3f
     // Fading the highlight out, where a cut would flip pixels between drivers.
     let highlight = blinn_phong(surface, receiver.to_camera, -direction) * min(facing * 8.0, 1.0);
     let highlight_color = mix(surface.specular, surface.albedo, surface.metallic);
-    return diffuse * diffuse_color(surface) * facing * reach + specular * highlight_color * highlight * surface.occlusion;
+    // A rough metal's lobe is nearly as broad as a diffuse one, and stands in for its dim highlight.
+    let scattered = surface.albedo * (1.0 - surface.metallic * (1.0 - surface.roughness * surface.roughness));
+    return diffuse * scattered * facing * reach + specular * highlight_color * highlight * surface.occlusion;
 }
 
 // Key light that comes through from behind.
@@ -83,7 +81,7 @@ fn sheen(surface: Surface, to_camera: vec3f) -> Radiance {
     let grazing = min(head_on * 100.0, vec3f(1.0));
     let away = 1.0 - saturate(dot(surface.normal, to_camera));
     let fresnel = mix(head_on, grazing, away * away * away * away * away);
-    let blurred_up = reflect(-to_camera, surface.normal).y * (1.0 - surface.roughness);
+    let blurred_up = mix(reflect(-to_camera, surface.normal).y, surface.normal.y, surface.roughness);
     return lit_by(hemisphere(blurred_up), fresnel * surface.occlusion);
 }
 
@@ -91,12 +89,16 @@ fn shade(surface: Surface, receiver: Receiver) -> Radiance {
     let key = direct(surface, receiver, rig.key_direction, rig.key_diffuse, rig.key_specular) * receiver.key_visibility;
     let fill = direct(surface, receiver, rig.fill_direction, rig.fill_diffuse, rig.fill_specular);
     let back = direct(surface, receiver, rig.back_direction, rig.back_diffuse, rig.back_specular);
-    let ambient = receiver.ambient * diffuse_color(surface) * surface.occlusion;
+    let ambient = receiver.ambient * surface.albedo * (1.0 - surface.metallic) * surface.occlusion;
     let lit = lit_by(HORIZON_TINTED, key + fill + transmitted(surface))
         + lit_by(ZENITH_TINTED, back)
         + lit_by(hemisphere(surface.normal.y), ambient)
         + sheen(surface, receiver.to_camera)
         + lit_by(WHITE, surface.emission);
     // No branch: lavapipe compiles a shader again for each value of a uniform that it branches on.
-    return lit * f32(!surface.unlit) + lit_by(WHITE, surface.albedo) * f32(surface.unlit);
+    return Radiance(
+        select(lit[0], surface.albedo, surface.unlit),
+        select(lit[1], vec3f(), surface.unlit),
+        select(lit[2], vec3f(), surface.unlit),
+    );
 }
