@@ -35,8 +35,8 @@ oracles: $(FLIP_PYTHON)
 	FLIP_PYTHON=$(FLIP_PYTHON) cargo test --package peers
 
 bench: adapter $(ODIFF)
-	cargo build --release
-	ODIFF=$(ODIFF) cargo bench --package peers
+	cargo build --release --workspace --bin framecheck --test scenes --bench '*'
+	ODIFF=$(ODIFF) cargo bench --workspace --bench '*'
 
 # Where there is no adapter at all, install a software Vulkan driver.
 adapter:

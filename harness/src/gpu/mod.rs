@@ -7,7 +7,7 @@ mod readback;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use wgpu::SubmissionIndex;
 
 pub use adapter::{Candidate, Choice, provenance};
@@ -51,6 +51,11 @@ impl Gpu {
     }
 
     pub fn on(adapter: Candidate, without: &[Capability]) -> Result<Self> {
+        let basics = adapter.0.get_downlevel_capabilities().flags;
+        ensure!(
+            basics.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS),
+            "it has no compute shaders"
+        );
         let wanted = Capability::all().filter(|capability| !without.contains(capability));
         let features = wanted.fold(
             wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES,

@@ -57,7 +57,7 @@ fn main() {
         cargo
             .current_dir(repository())
             .args(runner.split(' '))
-            .args(["--release", "--test", "scenes"]);
+            .args(["--release", "--workspace", "--test", "scenes"]);
         let mut cli = Command::new(framecheck());
         cli.current_dir(repository()).arg("test");
         let times = race(

@@ -3,15 +3,27 @@
 import { box, count, element, embedded, fill, segments, span } from "framecheck/dom.js";
 import { shell } from "framecheck/shell.js";
 
-/** From the least noticed to the most. */
+/** @import { Data, Mutant, Outcome } from "./types" */
+
+/**
+ * From the least noticed to the most.
+ * @type {Outcome[]}
+ */
 const OUTCOMES = ["unseen", "tolerated", "caught", "invalid"];
 
+/** @type {Data} */
 const { run, sources } = embedded("data");
 const byFile = Map.groupBy(run.mutants, (mutant) => mutant.file);
+/** @param {string} file */
+const mutantsOf = (file) => byFile.get(file) ?? [];
+/** @param {Mutant} mutant */
 const survives = ({ outcome }) => outcome === "unseen" || outcome === "tolerated";
-const survivors = (file) => byFile.get(file).filter(survives).length;
+/** @param {string} file */
+const survivors = (file) => mutantsOf(file).filter(survives).length;
 const files = [...byFile.keys()].sort((a, b) => survivors(b) - survivors(a));
+/** @param {number} score */
 const percent = (score) => `${(Math.floor(score * 10) / 10).toFixed(1)}%`;
+/** @param {string} file */
 const address = (file) => `#${encodeURIComponent(file)}`;
 const chosen = () => files.find((file) => address(file) === location.hash) ?? files[0];
 
@@ -30,10 +42,12 @@ function summary() {
     ...run.tolerances,
     ...(typeof portable?.score === "number" ? [`${percent(portable.score)} under portable`] : []),
   ];
+  /** @type {[string, string][]} */
   const choices = [
     ["survivors", "Survivors"],
     ["all", "All mutants"],
   ];
+  /** @param {string} value */
   const choose = (value) => {
     shown = value;
     show();
@@ -50,11 +64,13 @@ function summary() {
   );
 }
 
+/** @param {string} file */
 function link(file) {
-  const groups = Map.groupBy(byFile.get(file), (mutant) => mutant.outcome);
+  const groups = Map.groupBy(mutantsOf(file), (mutant) => mutant.outcome);
+  /** @param {Outcome} outcome */
   const share = (outcome) =>
     groups.has(outcome) &&
-    element("span", { className: outcome, style: `flex: ${groups.get(outcome).length}` });
+    element("span", { className: outcome, style: `flex: ${groups.get(outcome)?.length}` });
   return element(
     "a",
     { href: address(file), ariaCurrent: String(file === chosen()) },
@@ -64,6 +80,7 @@ function link(file) {
   );
 }
 
+/** @param {Mutant} mutant */
 function note(mutant) {
   const reason = [mutant.case, mutant.message?.split("\n")[0]].filter(Boolean).join(": ");
   return box(
@@ -76,8 +93,13 @@ function note(mutant) {
   );
 }
 
-/** The line's text, with the code of its survivors marked. */
+/**
+ * The line's text, with the code of its survivors marked.
+ * @param {string} text
+ * @param {Mutant[]} mutants
+ */
 function code(text, mutants) {
+  /** @type {(index: number) => (mutant: Mutant) => boolean} */
   const covers = (index) => (mutant) =>
     index >= mutant.column - 1 && index < mutant.column - 1 + [...mutant.original].length;
   const marked = mutants.filter(survives);
@@ -87,6 +109,11 @@ function code(text, mutants) {
   return element("code", {}, characters);
 }
 
+/**
+ * @param {string} text
+ * @param {number} number
+ * @param {Mutant[]} mutants
+ */
 function line(text, number, mutants = []) {
   const worst = OUTCOMES.find((outcome) => mutants.some((mutant) => mutant.outcome === outcome));
   return box(
@@ -100,7 +127,7 @@ function line(text, number, mutants = []) {
 function show() {
   const file = chosen();
   if (!file) return;
-  const byLine = Map.groupBy(byFile.get(file), (mutant) => mutant.line);
+  const byLine = Map.groupBy(mutantsOf(file), (mutant) => mutant.line);
   const lines = sources[file].trimEnd().split("\n");
   fill(list, files.map(link));
   fill(
@@ -110,6 +137,7 @@ function show() {
   );
 }
 
+/** @param {number} by */
 function step(by) {
   const file = files[files.indexOf(chosen()) + by];
   if (file) location.hash = address(file);
