@@ -1,3 +1,6 @@
+# Without it, Mesa prints an error in tests that open a device of their own.
+export XDG_RUNTIME_DIR ?= /tmp
+
 FRAMECHECK := cargo run --quiet --
 FLIP_PYTHON := $(CURDIR)/target/flip/bin/python
 ODIFF := $(CURDIR)/target/odiff/node_modules/@odiff/linux-x64/odiff

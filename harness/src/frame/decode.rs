@@ -75,7 +75,7 @@ pub fn decode(mut file: impl BufRead + Seek, name: &Path) -> Result<Frame> {
 /// Call this with the header's figures, before allocating.
 pub fn check_size((width, height): (u32, u32)) -> Result<()> {
     let pixels = u64::from(width) * u64::from(height);
-    ensure!(pixels > 0, "it has no pixels");
+    ensure!(pixels > 0, "it is {width}×{height}, so it has no pixels");
     ensure!(
         pixels <= MAX_PIXELS,
         "it is {width}×{height}, over the limit of {MAX_PIXELS} pixels (8192×8192)"

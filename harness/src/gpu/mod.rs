@@ -86,6 +86,11 @@ impl Gpu {
         self.device.features().contains(capability.features())
     }
 
+    /// Counts the device as lost from now on.
+    pub fn give_up(&self) {
+        self.lost.get_or_init(|| "the device was lost".into());
+    }
+
     pub fn is_lost(&self) -> bool {
         self.lost.get().is_some()
     }
@@ -99,6 +104,10 @@ impl Gpu {
         let errors: Vec<_> = (scopes.into_iter().rev())
             .filter_map(|scope| pollster::block_on(scope.pop()))
             .collect();
+        if outcome.is_err() || !errors.is_empty() {
+            // wgpu reports a lost device only once its queue has drained.
+            let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+        }
         match (self.lost.get(), errors.first()) {
             (Some(reason), _) => Err(anyhow!("{}", reason.trim_end())),
             (None, Some(error)) => Err(anyhow!("{}", error.to_string().trim_end())),

@@ -5,9 +5,9 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use anyhow::Result;
-use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BindingType, Device};
 
+use super::buffer;
 use super::inputs::{Inputs, Resource};
 use crate::shader::{Binding, BindingKind, Program};
 use crate::source;
@@ -101,13 +101,14 @@ fn supply(
     inputs: &Inputs,
 ) -> Result<Resource> {
     if let BindingKind::Uniform = binding.kind {
-        return Ok(Resource::Buffer(device.create_buffer_init(
-            &wgpu::util::BufferInitDescriptor {
-                label: Some(&binding.name),
-                contents: &program.pack(binding, |name| inputs.values.get(name))?,
-                usage: wgpu::BufferUsages::UNIFORM,
-            },
-        )));
+        let contents = program.pack(binding, |name| inputs.values.get(name))?;
+        return buffer::filled(
+            device,
+            &binding.name,
+            &contents,
+            wgpu::BufferUsages::UNIFORM,
+        )
+        .map(Resource::Buffer);
     }
     match inputs.resources.get(&binding.name).cloned() {
         Some(Resource::Texture(only)) if binding.count.is_some() => Ok(Resource::Table(vec![only])),

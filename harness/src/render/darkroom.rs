@@ -17,7 +17,7 @@ use super::recorder::{Recorder, Targets};
 use super::shot::Shot;
 use super::texture::{self, HDR};
 use super::transport::Transport;
-use super::{Renderer, stage};
+use super::{Renderer, buffer};
 use crate::frame::{Frame, Provenance};
 use crate::scene::{Post, Sky};
 
@@ -44,14 +44,14 @@ struct Display {
 impl Darkroom {
     pub fn new(shot: &Shot, transport: Transport) -> Result<Self> {
         let (renderer, scene) = (shot.renderer, shot.stage.scene);
-        let (gpu, device) = (&renderer.gpu, &renderer.gpu.device);
+        let device = &renderer.gpu.device;
         let sampling =
             Inputs::default().sampler("linear_sampler", &texture::linear_sampler(device, None));
         let lit = texture::target(device, "lit", scene.size, HDR);
         let passes = Passes::new(shot, &lit)?;
 
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        let histogram = stage::buffer(gpu, "histogram", &[0u32; BINS], usage)?;
+        let histogram = buffer::filled(device, "histogram", &[0u32; BINS], usage)?;
         let counted = Inputs::default()
             .texture("frame", &lit)
             .resource("histogram", Resource::Buffer(histogram.clone()));

@@ -5,6 +5,7 @@
 //! only what `Darkroom` does at the frame's own size.
 
 mod bind;
+mod buffer;
 mod channels;
 mod darkroom;
 mod effect;

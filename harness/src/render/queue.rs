@@ -7,8 +7,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
 use wgpu::vertex_attr_array;
 
+use super::buffer;
 use super::material::main_texture;
-use super::stage::{Stage, buffer};
+use super::stage::Stage;
 use crate::asset::{Draw, Vertex, World};
 use crate::gpu::Gpu;
 
@@ -65,7 +66,12 @@ impl Queue {
         }
         let instances: Vec<_> = order.iter().map(|entry| pack(world, entry)).collect();
         Ok(Self {
-            instances: buffer(gpu, "instances", &instances, wgpu::BufferUsages::VERTEX)?,
+            instances: buffer::filled(
+                &gpu.device,
+                "instances",
+                &instances,
+                wgpu::BufferUsages::VERTEX,
+            )?,
             batches,
         })
     }

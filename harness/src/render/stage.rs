@@ -4,13 +4,12 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
-use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, TextureView};
 
 use super::bind::TABLE_LENGTH;
 use super::inputs::{Inputs, Resource};
 use super::material::{self, Purpose};
-use super::{Renderer, texture};
+use super::{Renderer, buffer, texture};
 use crate::asset::{Material, World};
 use crate::gpu::{Capability, Gpu};
 use crate::scene::{Scene, View};
@@ -31,37 +30,19 @@ struct Uploaded {
     level_probe: OnceLock<TextureView>,
 }
 
-pub fn buffer<T: bytemuck::Pod>(
-    gpu: &Gpu,
-    label: &str,
-    contents: &[T],
-    usage: BufferUsages,
-) -> Result<wgpu::Buffer> {
-    let (contents, limit): (&[u8], _) = (
-        bytemuck::cast_slice(contents),
-        gpu.device.limits().max_buffer_size,
-    );
-    anyhow::ensure!(
-        contents.len() as u64 <= limit,
-        "the {label} take more than the adapter's limit of {limit} bytes"
-    );
-    Ok(gpu
-        .device
-        .create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some(label),
-            contents,
-            usage,
-        }))
-}
-
 impl<'a> Stage<'a> {
     pub fn new(renderer: &'a Renderer, scene: &'a Scene) -> Result<Self> {
         let (gpu, world) = (&*renderer.gpu, World::build(scene)?);
         let meshes = world.meshes.iter().map(|mesh| {
-            let vertices = buffer(gpu, "vertices", &mesh.vertices, BufferUsages::VERTEX)?;
+            let vertices = buffer::filled(
+                &gpu.device,
+                "vertices",
+                &mesh.vertices,
+                BufferUsages::VERTEX,
+            )?;
             Ok([
                 vertices,
-                buffer(gpu, "indices", &mesh.indices, BufferUsages::INDEX)?,
+                buffer::filled(&gpu.device, "indices", &mesh.indices, BufferUsages::INDEX)?,
             ])
         });
         let textures = world.textures.iter().map(|texture| Uploaded {

@@ -217,6 +217,12 @@ impl Library {
         matches!(self.compiler.get(), Some(None))
     }
 
+    /// Whether `file` exists, or is where the project would override a built-in shader.
+    pub fn has(&self, file: &Path) -> bool {
+        let file = self.files.path_of(&Origin::File(file.into()));
+        self.files.exists(&file)
+    }
+
     /// Whether the module at `origin` declares a function of this name.
     pub fn declares(&self, origin: &Origin, function: &str) -> Result<bool> {
         let module = self.files.module(&self.files.path_of(origin))?;

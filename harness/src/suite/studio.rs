@@ -114,7 +114,9 @@ impl Studio {
                 }
                 rendered
             }
+            // wgpu panics on some ways of losing a device.
             Err(RecvTimeoutError::Disconnected) => {
+                self.renderer.gpu.give_up();
                 *frames = None;
                 Err(anyhow!("the renderer crashed"))
             }

@@ -62,7 +62,8 @@ impl Project {
             .args(args.split_whitespace());
         command
             .env_remove("GITHUB_ACTIONS")
-            .env_remove("GITHUB_STEP_SUMMARY");
+            .env_remove("GITHUB_STEP_SUMMARY")
+            .env_remove("XDG_RUNTIME_DIR");
         command
     }
 

@@ -31,12 +31,14 @@ pub struct Lint<'a> {
 
 /// The built-in shaders other than materials', in every permutation.
 fn fixed_permutations() -> Vec<Permutation> {
-    let effects = Effect::ALL
-        .into_iter()
-        .flat_map(|effect| [false, true].map(|subgroups| effect.permutation(subgroups)));
-    effects
-        .chain(["screen", "decode"].map(|name| built_in(name, &[], &[])))
-        .collect()
+    let effects = Effect::ALL.map(|effect| effect.permutation(false));
+    let others = ["screen", "decode"].map(|name| built_in(name, &[], &[]));
+    [
+        &effects[..],
+        &[Effect::Histogram.permutation(true)],
+        &others,
+    ]
+    .concat()
 }
 
 impl<'a> Lint<'a> {

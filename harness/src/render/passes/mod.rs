@@ -17,10 +17,10 @@ pub use plan::Plan;
 
 use super::inputs::{Inputs, Resource};
 
+use super::buffer;
 use super::pipeline::{Bound, Pipeline, Raster};
 use super::recorder::{Recorder, Targets};
 use super::shot::Shot;
-use super::stage;
 use super::texture::{self, DEPTH, HDR};
 use crate::asset::{self, Draw, Wrap};
 use contract::check_features;
@@ -244,8 +244,8 @@ impl Run {
             Work::Compute(workgroups) => recorder.compute(label, &bind(0, None)?, workgroups),
             Work::Objects => {
                 // The mesh layout has an instance buffer, which no pass may read.
-                let unread = stage::buffer(
-                    &shot.renderer.gpu,
+                let unread = buffer::filled(
+                    &shot.renderer.gpu.device,
                     "no instances",
                     &[0u8; 256],
                     BufferUsages::VERTEX,

@@ -266,7 +266,7 @@ fn compile(
     stage: ShaderStage,
 ) -> Result<Arc<Program>> {
     let path = scene.resolve(entry.span(), &entry.0.file);
-    if !path.is_file() {
+    if !library.has(&path) {
         return Err(scene.error(entry.span(), format!("cannot find {}", path.display())));
     }
     let mut permutation = built_in("screen", &[], &[]);
