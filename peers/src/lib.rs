@@ -21,6 +21,6 @@ pub fn framecheck() -> PathBuf {
 
 /// The program that the environment variable `name` points to.
 pub fn tool(name: &str) -> PathBuf {
-    let path = env::var_os(name).unwrap_or_else(|| panic!("set {name}; see docs/comparison.md"));
+    let path = env::var_os(name).unwrap_or_else(|| panic!("set {name}, as the Makefile does"));
     path.into()
 }
