@@ -41,10 +41,11 @@ bench: adapter $(ODIFF)
 	cargo build --release --workspace --bin framecheck --test scenes --bench '*'
 	ODIFF=$(ODIFF) cargo bench --workspace --bench '*'
 
-# Where there is no adapter at all, install a software Vulkan driver.
+# Where there is no adapter, install a software Vulkan driver. OpenGL does not count unless it is
+# asked for, since it lacks the subgroups that some tests need.
 adapter:
 	cargo build
-	@$(FRAMECHECK) doctor >/dev/null 2>&1 || .ci/install vulkan
+	@WGPU_BACKEND=$${WGPU_BACKEND:-vulkan,metal,dx12} $(FRAMECHECK) doctor >/dev/null 2>&1 || .ci/install vulkan
 
 harness/browser/node_modules: harness/browser/package-lock.json
 	npm --prefix harness/browser ci
