@@ -1,5 +1,8 @@
 //! Headless GPU image-regression tests that name the object and the stage that changed.
 #![doc = include_str!("library/guide.md")]
+#![deny(unsafe_code)]
+// Only `report::console` prints.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
 #![cfg_attr(
     not(feature = "cli"),
     allow(
@@ -50,6 +53,10 @@ pub mod compare;
 mod frame;
 
 mod source;
+
+mod disk;
+
+mod phrase;
 
 pub use compare::Tolerance;
 #[cfg(feature = "gpu")]

@@ -1,7 +1,6 @@
 //! Text files that people write, and errors that point into them.
 
 use std::fmt::Display;
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +10,9 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+
+use crate::disk;
+use crate::phrase::unknown;
 
 pub const MAX_BYTES: u64 = 16 << 20;
 const MAX_VALUES: usize = 2_000_000;
@@ -25,7 +27,7 @@ pub struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = read_bytes(path, MAX_BYTES)?;
+        let bytes = disk::read(path, MAX_BYTES)?;
         let text = decode(bytes).with_context(|| format!("cannot read {}", path.display()))?;
         Ok(Self {
             path: path.into(),
@@ -140,26 +142,6 @@ impl Source {
     }
 }
 
-/// A whole file, unless it is longer than `limit`.
-pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let context = || format!("cannot read {}", path.display());
-    let metadata = fs::metadata(path).with_context(context)?;
-    ensure!(metadata.is_file(), "{} is not a file", path.display());
-    ensure!(
-        metadata.len() <= limit,
-        "{} is over the limit of {} MiB",
-        path.display(),
-        limit >> 20
-    );
-    let bytes = fs::read(path).with_context(context)?;
-    ensure!(
-        !bytes.starts_with(b"version https://git-lfs"),
-        "{} is a git-LFS pointer; run `git lfs pull`",
-        path.display()
-    );
-    Ok(bytes)
-}
-
 /// UTF-8, or the UTF-16 that Windows tools write.
 fn decode(bytes: Vec<u8>) -> Result<String> {
     let unit = match bytes[..] {
@@ -193,25 +175,6 @@ pub fn any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(
 ) -> Result<Option<T>, D::Error> {
     let word = String::deserialize(from)?.to_lowercase();
     T::deserialize(word.into_deserializer()).map(Some)
-}
-
-/// "unknown material `ston`; did you mean `stone`?", or the known names when none is near.
-pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let known: Vec<_> = known.into_iter().collect();
-    let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
-    match known
-        .iter()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-    {
-        Some(near) if likeness(near) > 0.75 => {
-            format!("unknown {kind} `{name}`; did you mean `{near}`?")
-        }
-        Some(_) => format!(
-            "unknown {kind} `{name}`; expected one of: {}",
-            known.join(", ")
-        ),
-        None => format!("unknown {kind} `{name}`; none is defined"),
-    }
 }
 
 /// Serde lists every name that it expected; the nearest is more use.

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::copies::placements;
 use super::model::Model;
 use super::place::{Batches, Node, Surface};
-use super::{Bounds, Mesh, World, shape};
+use super::{Mesh, World, shape};
 use crate::frame::Name;
 use crate::scene::{At, Object, Scene, Shape};
 
@@ -26,7 +26,6 @@ pub struct Builder<'a> {
     pub texels: u64,
     pub instances: u64,
     shapes: HashMap<String, usize>,
-    pub mesh_bounds: Vec<Bounds>,
     vertices: usize,
     indices: usize,
     labels: HashMap<Name, u32>,
@@ -53,7 +52,6 @@ impl World {
             texels: 0,
             instances: 0,
             shapes: HashMap::new(),
-            mesh_bounds: Vec::new(),
             vertices: 0,
             indices: 0,
             labels: HashMap::new(),
@@ -78,10 +76,7 @@ impl World {
 /// The name of `part`, within `group` if it has one.
 pub fn below(group: Option<&Name>, part: &str) -> Name {
     match group {
-        None => Name {
-            name: part.into(),
-            ..Name::default()
-        },
+        None => Name::plain(part),
         Some(group) => {
             let path = group
                 .part
@@ -173,7 +168,7 @@ impl<'a> Builder<'a> {
             !mesh.indices.is_empty(),
             "the mesh is too small to have any area"
         );
-        self.mesh_bounds.push(mesh.bounds());
+        self.world.mesh_bounds.push(mesh.bounds());
         self.world.meshes.push(mesh);
         Ok(self.world.meshes.len() - 1)
     }

@@ -6,8 +6,8 @@ use glam::camera::rh::view::look_to_mat4;
 use glam::{Vec2, Vec3};
 
 use super::{Bounds, Camera, World};
+use crate::phrase::unknown;
 use crate::scene::{self, Projection, Scene, View};
-use crate::source::unknown;
 
 /// From the target to a camera with no position: in front, a little to the right and above.
 const STAND_BACK: Vec3 = Vec3::new(0.35, 0.35, 1.0);

@@ -17,10 +17,7 @@ pub const SAME_UV: UvTransform = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0];
 impl Material {
     pub(super) fn new(name: &str, shader: MaterialShader, params: Values) -> Self {
         Self {
-            name: Name {
-                name: name.into(),
-                ..Name::default()
-            },
+            name: Name::plain(name),
             shader,
             flags: BTreeMap::new(),
             constants: BTreeMap::new(),

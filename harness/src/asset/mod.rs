@@ -1,9 +1,11 @@
 //! A scene to meshes, instances, materials and textures, ready to upload. Needs no device.
 
+mod bounds;
 mod build;
 mod camera;
 mod copies;
 mod material;
+mod mesh;
 mod mips;
 mod model;
 mod place;
@@ -15,8 +17,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3};
+
+pub use bounds::Bounds;
+pub use mesh::{Mesh, Topology, Vertex};
 
 use crate::frame::Name;
 pub use crate::scene::Wrap;
@@ -25,6 +29,8 @@ use crate::scene::{Flags, Values};
 #[derive(Default)]
 pub struct World {
     pub meshes: Vec<Mesh>,
+    /// Around each mesh, in its own space.
+    pub mesh_bounds: Vec<Bounds>,
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
     /// One for each mesh, material and handedness in use.
@@ -44,40 +50,6 @@ pub struct World {
     identities: Vec<[u32; 2]>,
     /// Those of its models, at the first copy of each.
     cameras: Vec<model::ModelCamera>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Bounds {
-    pub min: Vec3,
-    pub max: Vec3,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct Vertex {
-    pub position: [f32; 3],
-    pub normal: [f32; 3],
-    /// From the top left of a texture.
-    pub uv: [f32; 2],
-    /// A model's second set; otherwise the same as `uv`.
-    pub uv1: [f32; 2],
-    /// Linear RGBA; white unless a model has its own.
-    pub color: [f32; 4],
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Topology {
-    Points,
-    Lines,
-    /// Counter-clockwise from the front.
-    Triangles,
-}
-
-/// In object space at its true size, so that instances are unscaled unless the scene scales them.
-pub struct Mesh {
-    pub topology: Topology,
-    pub vertices: Vec<Vertex>,
-    pub indices: Vec<u32>,
 }
 
 pub struct Draw {
@@ -162,85 +134,6 @@ impl World {
     /// Each object and part that is drawn, once, in the scene's order.
     pub fn parts(&self) -> impl Iterator<Item = &Name> {
         self.labels.iter().map(|(name, _)| name)
-    }
-}
-
-impl Bounds {
-    pub fn centre(self) -> Vec3 {
-        (self.min + self.max) / 2.0
-    }
-
-    pub fn corners(self) -> [Vec3; 8] {
-        std::array::from_fn(|bits| {
-            Vec3::select(
-                [1, 2, 4].map(|bit| bits & bit != 0).into(),
-                self.max,
-                self.min,
-            )
-        })
-    }
-
-    fn union(self, other: Self) -> Self {
-        Self {
-            min: self.min.min(other.min),
-            max: self.max.max(other.max),
-        }
-    }
-
-    fn transformed(self, transform: &Affine3A) -> Self {
-        let centre = transform.transform_point3(self.centre());
-        let reach = transform.matrix3.abs() * ((self.max - self.min) / 2.0);
-        Self {
-            min: centre - reach,
-            max: centre + reach,
-        }
-    }
-}
-
-impl Vertex {
-    fn new(position: Vec3, normal: Vec3, uv: [f32; 2]) -> Self {
-        Self {
-            position: position.into(),
-            normal: normal.into(),
-            uv,
-            uv1: uv,
-            color: [1.0; 4],
-        }
-    }
-}
-
-impl Mesh {
-    fn bounds(&self) -> Bounds {
-        let points = self
-            .vertices
-            .iter()
-            .map(|vertex| Vec3::from(vertex.position));
-        points
-            .map(|point| Bounds {
-                min: point,
-                max: point,
-            })
-            .reduce(Bounds::union)
-            .unwrap_or_default()
-    }
-
-    /// Gives each triangle vertices of its own, with its own normal.
-    fn faceted(self) -> Self {
-        let triangles = self.indices.as_chunks::<3>().0.iter().flat_map(|triangle| {
-            let corners = triangle.map(|index| self.vertices[index as usize]);
-            let [a, b, c] = corners.map(|vertex| Vec3::from(vertex.position));
-            let normal = (b - a)
-                .normalize_or_zero()
-                .cross((c - a).normalize_or_zero())
-                .normalize_or(Vec3::Y)
-                .into();
-            corners.map(|vertex| Vertex { normal, ..vertex })
-        });
-        Self {
-            vertices: triangles.collect(),
-            indices: (0..self.indices.len() as u32).collect(),
-            topology: self.topology,
-        }
     }
 }
 

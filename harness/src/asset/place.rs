@@ -139,7 +139,7 @@ impl Builder<'_> {
             determinant.is_normal(),
             "the object's scales multiply to zero or infinity"
         );
-        let bounds = self.mesh_bounds[mesh].transformed(&transform);
+        let bounds = self.world.mesh_bounds[mesh].transformed(&transform);
         let within = |corner: Vec3| corner.abs().cmple(Vec3::splat(MAX_REACH)).all();
         ensure!(
             within(bounds.min) && within(bounds.max),

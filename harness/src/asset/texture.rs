@@ -4,13 +4,13 @@ use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use image::{ColorType, DynamicImage, ImageFormat, ImageReader, Limits, RgbaImage};
+use image::{DynamicImage, RgbaImage};
 
 use super::build::Builder;
 use super::mips::{self, Transfer};
 use super::{Sampler, Texture, Wrap, tile};
 use crate::scene::TextureFilter;
-use crate::source::read_bytes;
+use crate::{disk, frame};
 
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
 const MAX_SIDE: u32 = 8192;
@@ -94,34 +94,25 @@ impl Texture {
     }
 }
 
-fn read_image(path: &Path) -> Result<DynamicImage> {
-    let bytes = read_bytes(path, MAX_FILE_BYTES)?;
-    decode_image(&bytes, ImageFormat::from_path(path).ok())
-        .with_context(|| format!("cannot decode {}", path.display()))
-}
-
-/// `format` is for the kinds of file that do not announce themselves.
-pub fn decode_image(bytes: &[u8], format: Option<ImageFormat>) -> Result<DynamicImage> {
-    let format = image::guess_format(bytes)
-        .ok()
-        .or(format)
-        .context("it is not an image in a known format")?;
-    let reader = || ImageReader::with_format(Cursor::new(bytes), format);
-    let (width, height) = reader().into_dimensions()?;
+/// `name` gives the format where the bytes do not.
+pub fn decode_image(bytes: &[u8], name: &Path) -> Result<DynamicImage> {
+    let image = frame::decode(Cursor::new(bytes), name)?.image;
+    let (width, height) = (image.width(), image.height());
     ensure!(
-        [width, height]
-            .iter()
-            .all(|side| (1..=MAX_SIDE).contains(side)),
+        width.max(height) <= MAX_SIDE,
         "it is {width}×{height}, and the limit is {MAX_SIDE} texels a side"
     );
-    let mut reader = reader();
-    reader.limits(Limits::no_limits());
-    Ok(reader.decode()?)
+    Ok(image)
+}
+
+fn read_image(path: &Path) -> Result<DynamicImage> {
+    decode_image(&disk::read(path, MAX_FILE_BYTES)?, path)
+        .with_context(|| format!("cannot decode {}", path.display()))
 }
 
 /// Float images hold linear light, so a colour texture must encode them.
 pub fn to_bytes(image: DynamicImage, srgb: bool) -> RgbaImage {
-    if !matches!(image.color(), ColorType::Rgb32F | ColorType::Rgba32F) {
+    if !frame::is_float(&image) {
         return image.into_rgba8();
     }
     let linear = image.into_rgba32f();

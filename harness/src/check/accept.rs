@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
 
-use super::case::{not_finite, takeover};
+use super::candidate::{not_finite, takeover};
 use super::{CaseResult, Filter, Project, Run, Status};
 use crate::frame::{Channel, Frame};
 use crate::golden::{self, Golden, Store, check_id};

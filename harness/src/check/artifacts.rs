@@ -1,12 +1,12 @@
 //! The files that a failing case leaves in the output folder.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use image::{DynamicImage, RgbImage};
 
 use super::Artifacts;
+use crate::disk;
 use crate::frame::{Channel, Frame, is_float};
 
 /// The folder in the output folder that holds them all.
@@ -37,10 +37,7 @@ pub fn write(
 /// Gives the file's path relative to `out`.
 pub fn save(out: &Path, id: &str, role: &str, frame: &Frame) -> Result<String> {
     let file = format!("{ARTIFACTS}/{id}.{role}.{}", frame.extension());
-    let (path, bytes) = (out.join(&file), frame.encode()?);
-    fs::create_dir_all(path.parent().expect("the file lies in a folder"))
-        .and_then(|()| fs::write(&path, bytes))
-        .with_context(|| format!("cannot write {}", path.display()))?;
+    disk::write(&out.join(&file), frame.encode()?)?;
     Ok(file)
 }
 

@@ -6,10 +6,11 @@ use std::collections::HashMap;
 use anyhow::Result;
 use image::RgbImage;
 
+use super::candidate::{not_finite, takeover};
 use super::{Artifacts, CaseResult, Checker, ExpectedFailure, Mode, Status, Subject, artifacts};
 use crate::compare::{Verdict, compare};
 use crate::diagnose::Difference;
-use crate::frame::{Channel, Encoding, FORMAT, Frame, is_float};
+use crate::frame::{FORMAT, Frame, is_float};
 use crate::golden::{self, Golden, Slot, Store};
 
 /// A subject beside what the store holds for it.
@@ -251,41 +252,4 @@ impl CaseResult {
             _ => {}
         }
     }
-}
-
-/// Says whose golden `new` replaces, if not its own adapter's.
-pub(super) fn takeover(old: &Frame, new: &Frame) -> Option<String> {
-    let (old, new) = (
-        &old.provenance.as_ref()?.adapter,
-        &new.provenance.as_ref()?.adapter,
-    );
-    (old != new && !old.is_empty() && !new.is_empty()).then(|| {
-        format!(
-            "a frame from {new} replaces the golden made on {old}; \
-             --for-adapter would keep that one and add a golden for this adapter alone"
-        )
-    })
-}
-
-/// Where the frame first holds NaN or infinity.
-pub(super) fn not_finite(frame: &Frame, channel: Option<&Channel>) -> Option<String> {
-    let image = &frame.image;
-    let pixel = if channel.is_some() {
-        image
-            .as_rgb8()?
-            .as_chunks()
-            .0
-            .iter()
-            .position(|pixel| *pixel == Encoding::NOT_FINITE)?
-    } else {
-        let samples = image.as_flat_samples_f32()?.samples;
-        let sample = samples.iter().position(|sample| !sample.is_finite())?;
-        sample / usize::from(image.color().channel_count())
-    };
-    let width = image.width() as usize;
-    Some(format!(
-        "the frame has NaN or infinity at pixel ({}, {})",
-        pixel % width,
-        pixel / width
-    ))
 }

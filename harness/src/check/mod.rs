@@ -2,6 +2,7 @@
 
 mod accept;
 mod artifacts;
+mod candidate;
 mod case;
 mod criteria;
 mod explain;

@@ -29,6 +29,8 @@ struct Adapter {
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
         let choice = self.device.choice();
+        // For its error, which is the one that any other command would give.
+        Gpu::open(&choice)?;
         let mut adapters = Vec::<Adapter>::new();
         for candidate in choice.installed() {
             let is_settled = adapters.iter().any(|adapter| adapter.chosen);
@@ -42,27 +44,22 @@ impl Args {
                         .into(),
                 ),
             };
-            adapters.push(Adapter::new(&candidate, chosen, reason));
+            adapters.push(Adapter::new(&candidate, &choice.without, chosen, reason));
         }
-        anyhow::ensure!(
-            adapters.iter().any(|adapter| adapter.chosen),
-            Gpu::open(&choice)
-                .err()
-                .map_or(choice.why_none(), |error| error.to_string())
-        );
         let text: Vec<_> = adapters.iter().map(Adapter::describe).collect();
-        super::print(
-            common.json,
+        common.print(
             serde_json::json!({ "adapters": adapters }),
-            text.join("\n\n"),
+            &text.join("\n\n"),
         );
         Ok(0)
     }
 }
 
 impl Adapter {
-    fn new(candidate: &Candidate, chosen: bool, reason: String) -> Self {
-        let has = |capability: &Capability| candidate.0.features().contains(capability.features());
+    fn new(candidate: &Candidate, without: &[Capability], chosen: bool, reason: String) -> Self {
+        let has = |it: &Capability| {
+            candidate.0.features().contains(it.features()) && !without.contains(it)
+        };
         Self {
             name: candidate.name(),
             driver: candidate.driver(),

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Common;
 use crate::check::{Filter, Status};
+use crate::phrase::some_of;
 use crate::render::lint::Lint;
 use crate::scene::{self, Scene};
 use crate::shader::Library;
@@ -56,14 +57,8 @@ impl Args {
         );
 
         let programs = keys.iter().flatten().collect::<HashSet<_>>().len();
-        if common.json {
-            println!(
-                "{:#}",
-                serde_json::json!({ "cases": variants, "programs": programs, "errors": [] })
-            );
-        } else {
-            print(&variants, programs);
-        }
+        let document = serde_json::json!({ "cases": variants, "programs": programs, "errors": [] });
+        common.print(document, &summary(&variants, programs));
         let any = |status| variants.iter().any(|variant| variant.status == status);
         Ok(if any(Status::Error) || library.lacks_compiler() {
             2
@@ -112,27 +107,22 @@ fn lint(
 }
 
 /// Each error once, however many variants have it.
-fn print(variants: &[Variant], programs: usize) {
+fn summary(variants: &[Variant], programs: usize) -> String {
     let mut faults = BTreeMap::<_, Vec<_>>::new();
     for variant in variants {
         for error in &variant.errors {
             faults.entry(error).or_default().push(variant.id.as_str());
         }
     }
-    for (error, ids) in faults {
-        let others = if ids.len() > 1 {
-            format!(" and {} more", ids.len() - 1)
-        } else {
-            String::new()
-        };
-        println!("{}{others}: {error}\n", ids[0]);
-    }
+    let paragraph =
+        |(error, ids): (_, Vec<_>)| format!("{}: {error}\n\n", some_of(ids.into_iter(), 1));
+    let faults: String = faults.into_iter().map(paragraph).collect();
     let clean = variants
         .iter()
         .filter(|variant| variant.errors.is_empty())
         .count();
-    println!(
-        "{clean} of {} scene variants are clean; {programs} programs translate to SPIR-V, MSL and HLSL",
+    format!(
+        "{faults}{clean} of {} scene variants are clean; {programs} programs translate to SPIR-V, MSL and HLSL",
         variants.len()
-    );
+    )
 }

@@ -8,6 +8,7 @@ use super::options::Selection;
 use crate::asset::World;
 use crate::check::Shard;
 use crate::render::Job;
+use crate::report::console;
 use crate::suite::Plan;
 
 /// Print the ids of the cases; needs no GPU
@@ -22,7 +23,7 @@ pub struct Args {
     #[arg(long)]
     parts: bool,
     /// List only the Ith of N shards, counting from 1
-    #[arg(long, value_name = "I/N", value_parser = super::test::shard)]
+    #[arg(long, value_name = "I/N", value_parser = super::options::shard)]
     shard: Option<Shard>,
 }
 
@@ -38,13 +39,9 @@ impl Args {
         };
         let (lines, records): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         let errors = plan.errors();
-        super::print(
-            common.json,
-            json!({ key: records, "errors": errors }),
-            lines.join("\n"),
-        );
+        common.print(json!({ key: records, "errors": errors }), &lines.join("\n"));
         for error in &errors {
-            eprintln!("error: {error}");
+            console::warn(&format!("error: {error}"));
         }
         Ok(if errors.is_empty() { 0 } else { 2 })
     }
@@ -64,12 +61,8 @@ fn parts(mut jobs: Vec<Job>) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     for Job { scene, .. } in jobs {
         for name in World::build(&scene)?.parts() {
-            let path = name
-                .part
-                .iter()
-                .fold(name.name.clone(), |object, part| format!("{object}/{part}"));
             let record = json!({ "scene": scene.name, "object": name.name, "part": name.part });
-            rows.push((format!("{}: {path}", scene.name), record));
+            rows.push((format!("{}: {name}", scene.name), record));
         }
     }
     Ok(rows)

@@ -15,7 +15,6 @@ mod test;
 mod update;
 mod watch;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -24,6 +23,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use serde_json::json;
 
 use crate::check::Project;
+use crate::report::console;
 use crate::{gpu, scene};
 
 #[derive(Parser)]
@@ -68,14 +68,18 @@ impl Common {
         Ok(project)
     }
 
+    /// Prints one of the two.
+    fn print(&self, document: serde_json::Value, text: &str) {
+        match self.json {
+            true => console::emit(&format!("{document:#}")),
+            false => console::say(text),
+        }
+    }
+
     fn print_error(&self, error: &anyhow::Error) {
         let message = format!("{error:#}");
-        eprintln!("error: {message}");
-        print(
-            self.json,
-            json!({ "cases": [], "errors": [message] }),
-            String::new(),
-        );
+        console::warn(&format!("error: {message}"));
+        self.print(json!({ "cases": [], "errors": [message] }), "");
     }
 }
 
@@ -103,11 +107,21 @@ enum Command {
     },
 }
 
-/// Must be the first thing that the process does.
+impl Command {
+    fn opens_a_device(&self) -> bool {
+        use Command::{Doctor, Mutate, Render, Test, Update, Watch};
+        matches!(
+            self,
+            Test(_) | Update(_) | Render(_) | Mutate(_) | Watch(_) | Doctor(_)
+        )
+    }
+}
+
 pub fn main() -> ExitCode {
-    // SAFETY: this is the whole of `main`.
-    unsafe { gpu::hush_drivers() };
     let Cli { common, command } = Cli::parse();
+    if command.opens_a_device() {
+        gpu::hush_drivers();
+    }
     let outcome = match command {
         Command::Test(args) => args.run(&common),
         Command::Update(args) => args.run(&common),
@@ -122,11 +136,11 @@ pub fn main() -> ExitCode {
         Command::List(args) => args.run(&common),
         Command::Watch(args) => args.run(&common),
         Command::Doctor(args) => args.run(&common),
-        Command::Schema => print_bytes(scene::schema().as_bytes()),
+        Command::Schema => print_file(&scene::schema()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "framecheck", &mut script);
-            print_bytes(&script)
+            print_file(&String::from_utf8_lossy(&script))
         }
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
@@ -135,15 +149,7 @@ pub fn main() -> ExitCode {
     }))
 }
 
-fn print(json: bool, document: serde_json::Value, text: String) {
-    let text = if json { format!("{document:#}") } else { text };
-    if !text.is_empty() {
-        // A reader that has seen enough, such as `head`, must not change the exit code.
-        let _ = writeln!(std::io::stdout(), "{text}");
-    }
-}
-
-fn print_bytes(bytes: &[u8]) -> Result<u8> {
-    std::io::stdout().write_all(bytes)?;
+fn print_file(text: &str) -> Result<u8> {
+    console::emit(text.trim_end());
     Ok(0)
 }

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Common;
 use super::options::{Device, Strictness};
 use crate::check::{Checker, Mode, Project, Shard};
 use crate::compare::Tolerance;
 use crate::mutate::{self, Baseline, Finding, Hunt, Selection, Summary};
+use crate::report::console;
 use crate::source::Source;
-use crate::suite::Plan;
+use crate::suite::{self, Plan, Studio};
 
 /// Each has a device and its own copy of the scenes, so more must be asked for.
 const MOST_WORKERS: usize = 8;
@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Try only the Ith of N shards, counting from 1
-    #[arg(long, value_name = "I/N", value_parser = super::test::shard)]
+    #[arg(long, value_name = "I/N", value_parser = super::options::shard)]
     shard: Option<Shard>,
     /// Keep the last run's catches, and try only its survivors and new mutants
     #[arg(long)]
@@ -78,7 +78,7 @@ impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
         let (start, project) = (Instant::now(), common.project()?);
         let (plan, checkers) = (Plan::load(&project)?, self.checkers(&project));
-        let open = || self.device.open(&project, self.device.choice());
+        let open = || Studio::open(&project, self.device.choice());
         if self.worker {
             return mutate::serve(&mut open()?, &plan, &checkers).map(|()| 0);
         }
@@ -106,7 +106,7 @@ impl Args {
             true => "there is no mutant to try".into(),
             false => format!("\n{}\nreport: {}", summary.table(), page.display()),
         };
-        super::print(common.json, serde_json::to_value(&summary)?, text);
+        common.print(serde_json::to_value(&summary)?, &text);
         let score = summary.totals.score;
         Ok(score.is_some_and(|score| score < self.min_score).into())
     }
@@ -159,13 +159,10 @@ fn read_diff(path: &Path) -> Result<String> {
 
 /// Counts findings on a bar, and prints survivors as they come.
 fn progress(count: usize, json: bool) -> impl Fn(&Finding) + Sync {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} mutants, {eta} left");
-    let bar = ProgressBar::new(count as u64)
-        .with_style(style.expect("a valid template"))
-        .with_finish(ProgressFinish::AndClear);
+    let bar = suite::progress_bar(count, "mutants, {eta} left");
     move |finding| {
         if let Some(line) = finding.warning().filter(|_| !json) {
-            bar.suspend(|| super::print(false, serde_json::Value::Null, line));
+            bar.suspend(|| console::say(&line));
         }
         bar.inc(1);
     }

@@ -1,10 +1,11 @@
 //! Options that several commands share.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use crate::check::{Checker, Mode, Project};
+use crate::check::{Checker, Mode, Project, Run, Shard};
 use crate::compare::Tolerance;
 use crate::gpu::{Capability, Choice};
+use crate::report;
 use crate::suite::Studio;
 
 #[derive(clap::Args)]
@@ -26,19 +27,34 @@ pub struct Device {
     /// Fail unless the adapter has a capability, which forces the fast paths
     #[arg(long, value_name = "CAPABILITY", value_delimiter = ',')]
     require: Vec<Capability>,
+}
+
+#[derive(Clone, clap::Args)]
+pub struct Rendering {
+    #[command(flatten)]
+    pub device: Device,
     /// Measure each pass with the GPU's timestamps
     #[arg(long)]
     timings: bool,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Strictness {
     /// Comes before the scene's setting and framecheck.toml
     #[arg(long, ignore_case = true)]
     tolerance: Option<Tolerance>,
+}
+
+/// For the commands that render cases and report on them.
+#[derive(Clone, clap::Args)]
+pub struct Checking {
+    #[command(flatten)]
+    strictness: Strictness,
     /// Give the margin, FLIP and image-compare's scores on a pass too
     #[arg(long)]
-    pub metrics: bool,
+    metrics: bool,
+    #[command(flatten)]
+    pub rendering: Rendering,
 }
 
 impl Device {
@@ -46,27 +62,9 @@ impl Device {
         Choice {
             name: self.adapter.clone(),
             without: self.without.clone(),
+            require: self.require.clone(),
             debug: false,
         }
-    }
-
-    pub fn open(&self, project: &Project, choice: Choice) -> Result<Studio> {
-        let mut studio = Studio::open(project, choice)?;
-        let gpu = &studio.renderer.gpu;
-        for capability in self
-            .require
-            .iter()
-            .copied()
-            .chain(self.timings.then_some(Capability::TIMESTAMPS))
-        {
-            ensure!(
-                gpu.supports(capability),
-                "{} lacks {capability}",
-                gpu.adapter.name()
-            );
-        }
-        studio.renderer.timed = self.timings;
-        Ok(studio)
     }
 
     /// What a rerun must repeat to get the same frames.
@@ -83,24 +81,66 @@ impl Device {
     }
 }
 
+impl Rendering {
+    /// `debug` keeps labels, for a graphics debugger.
+    pub fn open(&self, project: &Project, debug: bool) -> Result<Studio> {
+        let mut choice = Choice {
+            debug,
+            ..self.device.choice()
+        };
+        choice
+            .require
+            .extend(self.timings.then_some(Capability::TIMESTAMPS));
+        let mut studio = Studio::open(project, choice)?;
+        studio.renderer.timed = self.timings;
+        Ok(studio)
+    }
+}
+
 impl Strictness {
     pub fn checker<'a>(&self, project: &'a Project, mode: Mode) -> Checker<'a> {
         Checker {
             project,
             mode,
             tolerance: self.tolerance,
-            metrics: self.metrics,
+            metrics: false,
         }
     }
 
     /// What a rerun must repeat to get the same verdicts.
     pub fn words(&self) -> Vec<String> {
-        let word = |tolerance| {
-            [
-                "--tolerance".into(),
-                format!("{tolerance:?}").to_lowercase(),
-            ]
-        };
+        let word = |tolerance| ["--tolerance".into(), report::words::name(tolerance)];
         self.tolerance.into_iter().flat_map(word).collect()
+    }
+}
+
+impl Checking {
+    pub fn open(&self, project: &Project) -> Result<Studio> {
+        self.rendering.open(project, false)
+    }
+
+    pub fn checker<'a>(&self, project: &'a Project, mode: Mode) -> Checker<'a> {
+        Checker {
+            metrics: self.metrics,
+            ..self.strictness.checker(project, mode)
+        }
+    }
+
+    pub fn print(&self, run: &Run, project: &Project, json: bool) {
+        if self.metrics && !json {
+            report::print_figures(run);
+        }
+        let options = [self.rendering.device.words(), self.strictness.words()].concat();
+        report::print(run, project, json, &options);
+    }
+}
+
+pub fn shard(text: &str) -> Result<Shard, &'static str> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    match numbers {
+        Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index, count }),
+        _ => Err("expected I/N, with I from 1 to N"),
     }
 }

@@ -3,6 +3,7 @@ use anyhow::{Context, Result, ensure};
 use super::Common;
 use crate::check::orphans;
 use crate::golden::Store;
+use crate::report::console;
 use crate::scene;
 
 /// Remove goldens that no scene claims; needs no GPU
@@ -37,27 +38,28 @@ impl Args {
             project.root.display()
         );
         let store = Store::of(&project.root);
+        let verb = if self.dry_run {
+            "would remove"
+        } else {
+            "removed"
+        };
         for orphan in &orphans {
             if !self.dry_run {
                 store.remove(orphan)?;
             }
+            // At once, in case a later one cannot be removed.
             if !common.json {
-                let verb = if self.dry_run {
-                    "would remove"
-                } else {
-                    "removed"
-                };
-                println!("{verb} golden/{orphan}");
+                console::say(&format!("{verb} golden/{orphan}"));
             }
         }
-        if common.json {
-            println!(
-                "{}",
-                serde_json::json!({ "cases": [], "orphans": orphans, "removed": !self.dry_run })
-            );
-        } else if orphans.is_empty() {
-            println!("no orphaned goldens");
-        }
+        common.print(
+            serde_json::json!({ "cases": [], "orphans": orphans, "removed": !self.dry_run }),
+            if orphans.is_empty() {
+                "no orphaned goldens"
+            } else {
+                ""
+            },
+        );
         Ok(0)
     }
 }

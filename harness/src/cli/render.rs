@@ -4,10 +4,10 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::Common;
-use super::options::{Device, Selection};
+use super::options::{Rendering, Selection};
 use crate::check::{Run, Status};
-use crate::gpu::Choice;
 use crate::report;
+use crate::scene::Case;
 use crate::suite::{self, Plan};
 
 /// Write frames to the output folder, without comparing them
@@ -15,7 +15,7 @@ use crate::suite::{self, Plan};
 #[command(after_help = "Examples:
   framecheck render castle/sky01-ssaa4 --out frames
   framecheck render balls/sky01-ssaa1 --channel normal --channel mip
-  renderdoccmd capture -w -c frame framecheck render cannon/sky01-ssaa1 --capture")]
+  renderdoccmd capture -w -d . -c frame framecheck render cannon/sky01-ssaa1 --capture")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long)]
     capture: bool,
     #[command(flatten)]
-    device: Device,
+    rendering: Rendering,
 }
 
 impl Args {
@@ -34,60 +34,43 @@ impl Args {
         let project = common.project()?;
         let plan = Plan::load(&project)?.with_every_channel();
         let mut jobs = plan.filter(&self.selection.filters)?;
+        let is_lit = |case: &Case| case.channel().is_none();
         // Channel cases are written only when a filter picks nothing else of their view.
         for job in &mut jobs {
-            let cases = &job.scene.views[job.view].cases;
-            if job
-                .cases
-                .iter()
-                .any(|&case| cases[case].channel().is_none())
-            {
-                job.cases.retain(|&case| cases[case].channel().is_none());
+            if job.cases().any(is_lit) {
+                job.retain(is_lit);
             }
         }
-        let mut studio = self.device.open(
-            &project,
-            Choice {
-                debug: self.capture,
-                ..self.device.choice()
-            },
-        )?;
+        let mut studio = self.rendering.open(&project, self.capture)?;
         let gpu = studio.renderer.gpu.clone();
-        let mut render =
-            || suite::write_pictures(&mut studio, &project, jobs.clone(), &self.channel);
-        let (cases, files): (_, Vec<_>) = if self.capture {
-            gpu.capture(render)
-        } else {
-            render()
-        }?
-        .into_iter()
-        .unzip();
-
-        let (run, files) = (
-            Run {
-                cases,
-                errors: plan.errors(),
-                ..Run::default()
-            },
-            files.concat(),
-        );
+        let render = || suite::write_pictures(&mut studio, &project, jobs, &self.channel);
+        let written = match self.capture {
+            true => gpu.capture(render),
+            false => render(),
+        };
+        let (cases, files): (_, Vec<_>) = written?.into_iter().unzip();
+        let files = files.concat();
+        let run = Run {
+            cases,
+            errors: plan.errors(),
+            ..Run::default()
+        };
         let is_plain = run
             .cases
             .iter()
             .all(|case| case.status == Status::Pass && case.timings.is_empty());
         let has_more_to_say = !is_plain || !run.errors.is_empty();
         if has_more_to_say && !common.json {
-            report::print(&run, &project, false, &self.device.words());
+            report::print(&run, &project, false, &self.rendering.device.words());
         }
         let text = format!(
             "files written to {}: {}",
             project.out.display(),
             files.len()
         );
-        super::print(
-            common.json,
+        common.print(
             json!({ "cases": run.cases, "errors": run.errors, "files": files }),
-            text,
+            &text,
         );
         Ok(run.exit_code())
     }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::Common;
-use super::options::{Device, Selection, Strictness};
+use super::options::{Checking, Selection, shard};
 use crate::check::{self, Mode, Project, Run, Shard};
-use crate::gpu::{Candidate, Gpu};
-use crate::report;
+use crate::gpu::Gpu;
+use crate::report::{self, console};
 use crate::suite::{self, Plan};
 
 /// Render the scenes and compare them with their goldens
@@ -21,8 +21,6 @@ use crate::suite::{self, Plan};
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
-    #[command(flatten)]
-    strictness: Strictness,
     /// Run only the Ith of N shards, counting from 1
     #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<Shard>,
@@ -30,54 +28,31 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     single_file: Option<PathBuf>,
     #[command(flatten)]
-    device: Device,
-}
-
-pub fn shard(text: &str) -> Result<Shard, &'static str> {
-    let numbers = text
-        .split_once('/')
-        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-    match numbers {
-        Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index, count }),
-        _ => Err("expected I/N, with I from 1 to N"),
-    }
+    checking: Checking,
 }
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
         let project = common.project()?;
-        if self.device.adapter.as_deref() == Some("all") {
-            return self.run_everywhere(&project, common.json);
+        if self.checking.rendering.device.adapter.as_deref() == Some("all") {
+            return self.run_everywhere(&project, common);
         }
-        let run = self.run_on(&project, &self.device)?;
+        let run = self.run_with(&project, &self.checking)?;
         if let Some(path) = &self.single_file {
             report::single_file(&run, &project.out, path)?;
         }
-        if self.strictness.metrics && !common.json {
-            report::print_figures(&run);
-        }
-        report::print(
-            &run,
-            &project,
-            common.json,
-            &[self.device.words(), self.strictness.words()].concat(),
-        );
+        self.checking.print(&run, &project, common.json);
         Ok(run.exit_code())
     }
 
-    fn run_on(&self, project: &Project, device: &Device) -> Result<Run> {
+    fn run_with(&self, project: &Project, checking: &Checking) -> Result<Run> {
         // First, so that no failure below leaves an earlier run's green results standing.
         report::clear(&project.out)?;
         let plan = Plan::load(project)?;
         let mut jobs = plan.filter(&self.selection.filters)?;
         jobs.retain(|job| self.shard.is_none_or(|shard| job.is_in(shard)));
-        let mut studio = device.open(project, device.choice())?;
-        let mut run = suite::check(
-            &mut studio,
-            &self.strictness.checker(project, Mode::Test),
-            jobs,
-            |_| (),
-        );
+        let checker = checking.checker(project, Mode::Test);
+        let mut run = suite::check(&mut checking.open(project)?, &checker, jobs, |_| ());
         run.errors.extend(plan.errors());
         run.shard = self.shard;
         if plan.broken.is_empty() {
@@ -88,42 +63,35 @@ impl Args {
     }
 
     /// Each adapter's artifacts go to a numbered folder of its own.
-    fn run_everywhere(&self, project: &Project, json: bool) -> Result<u8> {
-        let choice = self.device.choice();
-        let opens = |adapter: &Candidate| {
-            let opened = Gpu::on(adapter.clone(), &[]);
-            opened
-                .inspect_err(|error| {
-                    eprintln!("left out {}, which would not open: {error}", adapter.name())
-                })
-                .is_ok()
-        };
+    fn run_everywhere(&self, project: &Project, common: &Common) -> Result<u8> {
+        ensure!(
+            self.single_file.is_none(),
+            "--single-file holds one run, so it cannot go with `--adapter all`"
+        );
+        let choice = self.checking.rendering.device.choice();
         let mut runs = Vec::new();
-        for (index, adapter) in choice.installed().filter(opens).enumerate() {
+        for adapter in choice.installed() {
+            let name = adapter.name();
+            if let Err(error) = Gpu::on(adapter.clone(), &[]) {
+                console::warn(&format!("left out {name}, which would not open: {error}"));
+                continue;
+            }
             let project = Project {
-                out: project.out.join(format!("adapter-{}", index + 1)),
+                out: project.out.join(format!("adapter-{}", runs.len() + 1)),
                 ..project.clone()
             };
-            let mut device = self.device.clone();
-            device.adapter = Some(format!("{} {}", adapter.name(), adapter.driver()));
-            let run = self.run_on(&project, &device)?;
-            if !json && run.exit_code() != 0 {
-                report::print(
-                    &run,
-                    &project,
-                    false,
-                    &[device.words(), self.strictness.words()].concat(),
-                );
+            let mut checking = self.checking.clone();
+            checking.rendering.device.adapter = Some(format!("{name} {}", adapter.driver()));
+            let run = self.run_with(&project, &checking)?;
+            if !common.json && run.exit_code() != 0 {
+                checking.print(&run, &project, false);
             }
             runs.push(run);
         }
         ensure!(!runs.is_empty(), choice.why_none());
         let cases: Vec<_> = runs.iter().flat_map(|run| &run.cases).collect();
-        super::print(
-            json,
-            serde_json::json!({ "cases": cases, "adapters": runs }),
-            report::side_by_side(&runs),
-        );
+        let document = serde_json::json!({ "cases": cases, "adapters": runs });
+        common.print(document, &report::side_by_side(&runs));
         Ok(runs.iter().map(Run::exit_code).max().unwrap_or(2))
     }
 }

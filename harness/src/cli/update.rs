@@ -3,9 +3,8 @@
 use anyhow::Result;
 
 use super::Common;
-use super::options::{Device, Selection, Strictness};
+use super::options::{Checking, Selection};
 use crate::check::Mode;
-use crate::report;
 use crate::suite::{self, Plan};
 
 /// Render the scenes and write the goldens that are missing, damaged or failing
@@ -24,9 +23,7 @@ pub struct Args {
     #[arg(long)]
     for_adapter: bool,
     #[command(flatten)]
-    strictness: Strictness,
-    #[command(flatten)]
-    device: Device,
+    checking: Checking,
 }
 
 impl Args {
@@ -34,19 +31,19 @@ impl Args {
         let project = common.project()?;
         let plan = Plan::load(&project)?;
         let jobs = plan.filter(&self.selection.filters)?;
-        let mut studio = self.device.open(&project, self.device.choice())?;
+        let mut studio = self.checking.open(&project)?;
         let mode = Mode::Update {
             force: self.force,
             for_adapter: self.for_adapter,
         };
         let mut run = suite::check(
             &mut studio,
-            &self.strictness.checker(&project, mode),
+            &self.checking.checker(&project, mode),
             jobs,
             |_| (),
         );
         run.errors.extend(plan.errors());
-        report::print(&run, &project, common.json, &self.device.words());
+        self.checking.print(&run, &project, common.json);
         Ok(run.exit_code())
     }
 }

@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::Common;
-use super::options::{Device, Selection, Strictness};
+use super::options::{Checking, Selection};
 use crate::check::{CaseResult, Mode, Run};
-use crate::{report, suite};
+use crate::report::{console, words};
+use crate::suite;
 
 /// Test, then rerun the cases that depend on each shader, scene or texture that is saved
 #[derive(clap::Args)]
@@ -17,32 +18,27 @@ pub struct Args {
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
-    strictness: Strictness,
-    #[command(flatten)]
-    device: Device,
+    checking: Checking,
 }
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
         let project = common.project()?;
-        let mut studio = self.device.open(&project, self.device.choice())?;
+        let mut studio = self.checking.open(&project)?;
         let first = |result: &CaseResult| {
-            eprintln!(
-                "\nfirst result: {}: {}",
-                result.id,
-                format!("{:?}", result.status).to_lowercase()
-            );
+            let status = words::name(result.status);
+            console::warn(&format!("\nfirst result: {}: {status}", result.id));
         };
         let done = |outcome: Result<Run>| {
             match outcome {
-                Ok(run) => report::print(&run, &project, common.json, &self.device.words()),
+                Ok(run) => self.checking.print(&run, &project, common.json),
                 Err(error) => common.print_error(&error),
             }
-            eprintln!("watching for changes; Ctrl-C stops");
+            console::warn("watching for changes; Ctrl-C stops");
         };
         suite::watch(
             &mut studio,
-            &self.strictness.checker(&project, Mode::Test),
+            &self.checking.checker(&project, Mode::Test),
             &self.selection.filters,
             first,
             done,

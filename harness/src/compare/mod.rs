@@ -36,11 +36,13 @@ pub use limits::{Limits, Percentile};
 pub use regions::Region;
 pub use scores::Scores;
 
+use crate::phrase::count;
+pub(crate) use math::to_linear;
 use pair::Pair;
 pub(crate) use regions::regions;
 
 /// A verdict lists no more than this many regions.
-const MOST_REGIONS: usize = 20;
+pub(crate) const MOST_REGIONS: usize = 20;
 
 /// The figures of a verdict, as they appear in JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -141,7 +143,7 @@ impl Figures {
     /// Keeps the fault's regions, and describes it.
     fn record(&mut self, Fault { what, mut regions }: Fault) -> String {
         let pixels: u32 = regions.iter().map(|region| region.pixels).sum();
-        let pixels = format!("{pixels} pixel{}", if pixels == 1 { "" } else { "s" });
+        let pixels = count(pixels as usize, "pixel");
         let place = |Rect {
                          x,
                          y,

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::difference::worst;
-use super::measure::{count, describe};
+use super::measure::describe;
 use super::objects::{Objects, common};
-use super::{Cause, Difference, Evidence, Stage, list};
+use super::{Cause, Difference, Evidence, Stage};
 use crate::frame::{Channel, Name};
+use crate::phrase::{count, list};
 
 /// A channel counts on an object if it changed on this share of the pixels that changed most.
 const LEAST_SHARE: f32 = 0.05;
@@ -126,7 +127,7 @@ fn earliest(changes: &[Change], evidence: &Evidence, objects: &Objects) -> (u8, 
 
 fn what_happened(change: &Change, owner: Option<&Name>, objects: &Objects) -> String {
     let Change { difference, pixels } = change;
-    let area = count(pixels.len());
+    let area = count(pixels.len(), "pixel");
     match (&difference.channel, owner) {
         (Channel::Object, Some(owner)) => match [0, 1].map(|side| objects.shows(side, owner)) {
             [false, _] => format!("appeared, on {area}"),
@@ -184,7 +185,7 @@ pub fn from_settings(evidence: &Evidence) -> Vec<Cause> {
     let causes = found.into_iter().map(|((_, material), owners)| {
         let detail = format!(
             "the settings of material `{}` changed, and with them {} of the lit frame; no channel shows it",
-            materials.names[material], count(owners.len())
+            materials.names[material], count(owners.len(), "pixel")
         );
         cause(common(owners.into_iter()), Stage::Material, detail)
     });

@@ -9,14 +9,13 @@ use std::ops::Range;
 use image::{GenericImageView, Rgb, RgbImage};
 
 use super::measure::{Allowance, describe, distance};
-use crate::compare::{Criteria, Verdict, compare, regions};
+use crate::compare::{Criteria, MOST_REGIONS, Verdict, compare, regions};
 use crate::frame::{Channel, Frame, Name, Value};
 
 /// A crowd is counted in a window that reaches this far each way.
 const REACH: usize = 2;
 /// The weight of an off pixel that no neighbour explains, against 1 for an edge that shifted.
 const UNEXPLAINED: u32 = 2;
-const MOST_REGIONS: usize = 20;
 
 pub struct Difference {
     pub channel: Channel,

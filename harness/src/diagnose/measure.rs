@@ -2,6 +2,7 @@
 
 use crate::compare::Tolerance;
 use crate::frame::{Channel, Value};
+use crate::phrase::count;
 
 /// A pixel is off when its two values are further apart than `floor`, plus `slope` times the
 /// step to its neighbours: drivers sample at slightly different places.
@@ -85,9 +86,5 @@ pub fn describe(channel: &Channel, worst: f32, pixels: usize) -> String {
     } else {
         String::new()
     };
-    format!("{what} changed{by} on {}", count(pixels))
-}
-
-pub fn count(pixels: usize) -> String {
-    format!("{pixels} pixel{}", if pixels == 1 { "" } else { "s" })
+    format!("{what} changed{by} on {}", count(pixels, "pixel"))
 }

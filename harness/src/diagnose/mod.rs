@@ -65,11 +65,3 @@ impl Evidence {
         self.channels.iter().find(|known| known.channel == *channel)
     }
 }
-
-/// "a", "a and b", "a, b and c".
-fn list(words: &[&str]) -> String {
-    match words {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => words.concat(),
-    }
-}

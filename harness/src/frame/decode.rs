@@ -9,22 +9,11 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Li
 use serde::Deserialize;
 
 use super::{FORMAT, Frame, Provenance, exr, png};
+use crate::disk::LfsPointer;
 
 /// Twice an 8K frame.
 const MAX_PIXELS: u64 = 8192 * 8192;
 const TRUNCATED: &str = "the file is truncated";
-
-/// The file is git-LFS's stand-in for an image that was never fetched.
-#[derive(Debug)]
-pub struct LfsPointer;
-
-impl fmt::Display for LfsPointer {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("it is a git-LFS pointer, not an image; run `git lfs pull`")
-    }
-}
-
-impl std::error::Error for LfsPointer {}
 
 /// The file was written by a later framecheck, in this golden format.
 #[derive(Debug)]
@@ -45,7 +34,7 @@ impl std::error::Error for NewerFormat {}
 pub fn decode(mut file: impl BufRead + Seek, name: &Path) -> Result<Frame> {
     let start = file.fill_buf()?;
     ensure!(!start.is_empty(), "the file is empty");
-    ensure!(!start.starts_with(b"version https://git-lfs"), LfsPointer);
+    LfsPointer::refuse(start)?;
     // TGA alone has no signature.
     let named = ImageFormat::from_path(name)
         .ok()

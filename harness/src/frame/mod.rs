@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use image::DynamicImage;
 
 pub use channel::*;
-pub use decode::{LfsPointer, NewerFormat, check_size};
+pub use decode::{NewerFormat, check_size, decode};
 pub use provenance::*;
 
 /// The name of the PNG text chunk or EXR attribute that holds the provenance.
@@ -40,14 +40,13 @@ impl Frame {
     pub fn read(path: &Path) -> Result<Self> {
         File::open(path)
             .map_err(Into::into)
-            .and_then(|file| decode::decode(BufReader::with_capacity(1 << 16, file), path))
+            .and_then(|file| decode(BufReader::with_capacity(1 << 16, file), path))
             .with_context(|| format!("cannot read {}", path.display()))
     }
 
     /// `name` gives the format where the bytes do not.
     pub fn decode(bytes: &[u8], name: &Path) -> Result<Self> {
-        decode::decode(Cursor::new(bytes), name)
-            .with_context(|| format!("cannot read {}", name.display()))
+        decode(Cursor::new(bytes), name).with_context(|| format!("cannot read {}", name.display()))
     }
 
     /// The bytes of a file with the frame's provenance inside, in the format that `extension` names.
@@ -80,6 +79,7 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
+    use crate::disk::LfsPointer;
 
     fn frame(format: u32) -> Frame {
         // Large enough for an EXR of several blocks.

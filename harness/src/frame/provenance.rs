@@ -60,6 +60,14 @@ impl Provenance {
 }
 
 impl Name {
+    /// Of a whole thing, with no digest.
+    pub fn plain(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
+    }
+
     /// What tells one thing from another.
     pub fn key(&self) -> (&str, Option<&str>, Option<u32>) {
         (&self.name, self.part.as_deref(), self.instance)

@@ -11,7 +11,8 @@ use walkdir::WalkDir;
 
 pub use id::check_id;
 
-use crate::frame::{Frame, LfsPointer, NewerFormat};
+use crate::disk::LfsPointer;
+use crate::frame::{Frame, NewerFormat};
 
 const EXTENSIONS: [&str; 2] = ["png", "exr"];
 /// Starts the name of a file that is still being written.

@@ -14,6 +14,8 @@ pub struct Choice {
     pub name: Option<String>,
     /// Capabilities to leave off, as if the adapter lacked them.
     pub without: Vec<Capability>,
+    /// Capabilities that the chosen adapter must have.
+    pub require: Vec<Capability>,
     /// Keep labels, for a graphics debugger.
     pub debug: bool,
 }

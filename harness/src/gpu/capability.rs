@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use wgpu::Features;
 
-use crate::source;
+use crate::phrase::unknown;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capability(&'static str, Features);
@@ -47,7 +47,7 @@ impl FromStr for Capability {
     fn from_str(name: &str) -> Result<Self, String> {
         let plain = name.to_lowercase().replace(['_', ' '], "-");
         let found = Self::all().find(|capability| capability.0 == plain);
-        found.ok_or_else(|| source::unknown("capability", name, Self::all().map(|known| known.0)))
+        found.ok_or_else(|| unknown("capability", name, Self::all().map(|known| known.0)))
     }
 }
 

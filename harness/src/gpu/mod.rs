@@ -14,15 +14,19 @@ pub use adapter::{Candidate, Choice, provenance};
 pub use capability::Capability;
 pub use readback::Readback;
 
-/// Stops a driver that looks for a Wayland display from printing an error on a headless machine.
-///
-/// # Safety
-/// It sets an environment variable, the only thing that the driver heeds, so there must be no
-/// other thread yet.
-pub unsafe fn hush_drivers() {
-    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
-        // SAFETY: the caller's promise.
-        unsafe { std::env::set_var("XDG_RUNTIME_DIR", std::env::temp_dir()) };
+/// Without `XDG_RUNTIME_DIR`, as in a container, Mesa prints an error about Wayland. A running
+/// process cannot safely set a variable, so this starts it again with one: call it before any work.
+pub fn hush_drivers() {
+    #[cfg(target_os = "linux")]
+    if let (None, Ok(program)) = (std::env::var_os("XDG_RUNTIME_DIR"), std::env::current_exe()) {
+        use std::os::unix::process::CommandExt;
+        let mut arguments = std::env::args_os();
+        // If it fails, the cost is that line of noise.
+        let _ = std::process::Command::new(program)
+            .arg0(arguments.next().unwrap_or_default())
+            .args(arguments)
+            .env("XDG_RUNTIME_DIR", std::env::temp_dir())
+            .exec();
     }
 }
 
@@ -40,7 +44,7 @@ impl Gpu {
         for candidate in choice.candidates() {
             let name = candidate.name();
             match Self::on(candidate, &choice.without) {
-                Ok(gpu) => return Ok(gpu),
+                Ok(gpu) => return gpu.require(&choice.require).map(|()| gpu),
                 Err(error) => refusals.push(format!("{name} would not open: {error}")),
             }
         }
@@ -86,6 +90,13 @@ impl Gpu {
         self.device.features().contains(capability.features())
     }
 
+    pub fn require(&self, capabilities: &[Capability]) -> Result<()> {
+        match capabilities.iter().find(|&&it| !self.supports(it)) {
+            Some(lacking) => bail!("{} lacks {lacking}", self.adapter.name()),
+            None => Ok(()),
+        }
+    }
+
     /// Counts the device as lost from now on.
     pub fn give_up(&self) {
         self.lost.get_or_init(|| "the device was lost".into());
@@ -122,6 +133,7 @@ impl Gpu {
     }
 
     /// Runs `work` inside a capture, if a graphics debugger is attached.
+    #[expect(unsafe_code, reason = "wgpu offers no safe form")]
     pub fn capture<T>(&self, work: impl FnOnce() -> T) -> T {
         // SAFETY: wgpu asks only that captures do not overlap, and `work` makes none.
         unsafe { self.device.start_graphics_debugger_capture() };

@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 use image::{DynamicImage, GenericImageView, ImageBuffer, Luma, LumaA, Rgb, Rgb32FImage, Rgba};
 
 use super::snapshot::Part;
+use crate::compare::to_linear;
 use crate::frame::{Channel, Frame, Name, Value, check_size, is_float};
 
 /// What can be checked, or attached as a channel.
@@ -139,7 +140,7 @@ impl Raster {
         let value: fn([f32; 3]) -> Value = match self.kind {
             Kind::Ids => bail!("whole numbers suit only `object`, `material` and `texture`"),
             Kind::Depth if *channel == Channel::Depth => |[depth, ..]| distance(depth),
-            Kind::Srgb => |colour| Some(colour.map(decode_srgb)),
+            Kind::Srgb => |colour| Some(colour.map(|value| to_linear(value * 255.0))),
             _ if is_packed_normal => |normal| Some(normal.map(|axis| 2.0 * axis - 1.0)),
             _ => Some,
         };
@@ -153,11 +154,4 @@ impl Raster {
 /// Both ends of the range are what a buffer is cleared to.
 fn distance(depth: f32) -> Value {
     (depth != 0.0 && depth != 1.0).then(|| [depth / (1.0 - depth); 3])
-}
-
-fn decode_srgb(encoded: f32) -> f32 {
-    match encoded <= 0.04045 {
-        true => encoded / 12.92,
-        false => ((encoded + 0.055) / 1.055).powf(2.4),
-    }
 }

@@ -166,8 +166,7 @@ fn read(pixels: impl Pixels) -> Result<Raster, String> {
 fn name(path: &str) -> Name {
     let (name, part) = path.split_once('/').unzip();
     Name {
-        name: name.unwrap_or(path).into(),
         part: part.map(String::from),
-        ..Name::default()
+        ..Name::plain(name.unwrap_or(path))
     }
 }

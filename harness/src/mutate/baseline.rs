@@ -10,8 +10,8 @@ use super::mutant::Mutant;
 use super::select::is_wgsl;
 use crate::check::{CaseResult, Checker, Status};
 use crate::frame::Frame;
+use crate::phrase;
 use crate::render::Job;
-use crate::report::words;
 use crate::scene::{Case, Output};
 use crate::shader::Program;
 use crate::source::Source;
@@ -79,7 +79,10 @@ impl Baseline {
         let start = Instant::now();
         let (jobs, mut results) = studio.runnable(checkers[0].project, jobs);
         let mut cases = studio.each(&jobs, |take| {
-            let programs = take.rendered.iter().flat_map(|it| it.programs.clone());
+            let programs = take
+                .rendered
+                .iter()
+                .flat_map(|it| it.ingredients.programs.clone());
             let (job, case, programs) = (take.job, take.case, Vec::from_iter(programs));
             (job, case, programs, judge(checkers, take, None))
         });
@@ -121,7 +124,7 @@ fn refuse_failures(results: &[CaseResult]) -> Result<()> {
         bail!(
             "the cases must pass before any shader is mutated, and these do not: {}\n{}: {}\n\
              `framecheck test` says more, and --cases leaves them out",
-            words::some_of(failed.keys().copied(), 5),
+            phrase::some_of(failed.keys().copied(), 5),
             first.id,
             first.message.as_deref().unwrap_or_default()
         );

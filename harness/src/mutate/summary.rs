@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::baseline::Baseline;
 use super::mutant::{Edit, Finding, Mutant, Outcome};
 use super::page;
+use crate::disk;
+use crate::phrase;
 use crate::report::html::shell::GENERATOR;
 use crate::report::{folder, words};
 
@@ -83,14 +85,14 @@ impl Summary {
 
     /// Fails if `write` would replace a file that is not ours.
     pub fn check_folder(out: &Path) -> Result<()> {
-        folder::refuse_foreign(&out.join(RESULTS), "{\n  \"framecheck\":")?;
+        folder::refuse_foreign(&out.join(RESULTS), folder::JSON_SIGNATURE)?;
         folder::refuse_foreign(&out.join(REPORT), GENERATOR)
     }
 
     /// Returns the path of the page, which shows the sources of `mutants`.
     pub fn write(&self, out: &Path, mutants: &[Mutant]) -> Result<PathBuf> {
-        folder::save(&out.join(RESULTS), serde_json::to_string_pretty(self)?)?;
-        folder::save(&out.join(REPORT), page::html(self, mutants))?;
+        disk::write(&out.join(RESULTS), serde_json::to_string_pretty(self)?)?;
+        disk::write(&out.join(REPORT), page::html(self, mutants))?;
         Ok(out.join(REPORT))
     }
 
@@ -142,7 +144,7 @@ impl Summary {
                 .iter()
                 .map(|it| it.row("under portable", width)),
         );
-        let count = words::count(self.mutants.len(), "mutant");
+        let count = phrase::count(self.mutants.len(), "mutant");
         lines.push(format!(
             "\n{count} in {:.1} s on {}",
             self.seconds, self.adapter

@@ -9,11 +9,8 @@ use wgpu::{BindingResource, BindingType, Device};
 
 use super::buffer;
 use super::inputs::{Inputs, Resource};
+use crate::phrase::unknown;
 use crate::shader::{Binding, BindingKind, Program};
-use crate::source;
-
-/// The length of a binding array that declares none.
-pub const TABLE_LENGTH: u32 = 64;
 
 /// One bind group of a pipeline.
 pub struct Group {
@@ -69,7 +66,7 @@ impl Group {
                 Resource::Table(views) => views
                     .iter()
                     .cycle()
-                    .take(length(binding) as usize)
+                    .take(binding.count.unwrap_or(1) as usize)
                     .collect(),
                 _ => Vec::new(),
             })
@@ -115,15 +112,9 @@ fn supply(
         Some(resource) => Ok(resource),
         None => {
             let known = inputs.resources.keys().map(String::as_str);
-            Err(program.error_at(binding, source::unknown("input", &binding.name, known)))
+            Err(program.error_at(binding, unknown("input", &binding.name, known)))
         }
     }
-}
-
-fn length(binding: &Binding) -> u32 {
-    binding
-        .count
-        .map_or(0, |count| if count == 0 { TABLE_LENGTH } else { count })
 }
 
 fn visibility(binding: &Binding) -> wgpu::ShaderStages {
@@ -162,7 +153,7 @@ fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
         binding: binding.binding,
         visibility: wgpu::ShaderStages::NONE,
         ty,
-        count: NonZeroU32::new(length(binding)),
+        count: binding.count.and_then(NonZeroU32::new),
     }
 }
 

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use half::f16;
-use image::{DynamicImage, Rgb32FImage, RgbImage};
 use wgpu::{BufferUsages, TextureView};
 
+use super::convert::{from_display, from_hdr};
 use super::effect::Effect;
-use super::flight::{Conversion, Pending};
+use super::flight::Pending;
 use super::glare::Glare;
 use super::inputs::{Inputs, Resource};
 use super::passes::Passes;
 use super::pipeline::{Bound, Pipeline};
 use super::recorder::{Recorder, Targets};
+use super::rendered::Conversion;
 use super::shot::Shot;
 use super::texture::{self, HDR};
 use super::transport::Transport;
@@ -58,7 +59,8 @@ impl Darkroom {
         Ok(Self {
             relight: renderer.effect(Effect::Sky)?,
             count: renderer.effect(Effect::Histogram)?.bind(device, &counted)?,
-            display: (!scene.post.hdr)
+            display: Effect::Tonemap
+                .is_used(&scene.post)
                 .then(|| Display::new(renderer, &scene.post, &passes.output, &sampling))
                 .transpose()?,
             inputs: transport.offer(Inputs {
@@ -150,7 +152,8 @@ impl Display {
         sampling: &Inputs,
     ) -> Result<Self> {
         let device = &renderer.gpu.device;
-        let glare = (post.glare > 0.0)
+        let glare = Effect::GlareBright
+            .is_used(post)
             .then(|| Glare::new(renderer, frame, sampling))
             .transpose()?;
         let black = || texture::target(device, "no glare", [1, 1], HDR);
@@ -179,41 +182,5 @@ impl Display {
         }
         recorder.full_screen("tonemap", Targets::of(&self.target), &self.tonemap);
         &self.target
-    }
-}
-
-/// The tonemap clears alpha where the HDR frame was not finite.
-fn from_display([width, height]: [u32; 2], words: &[u32]) -> Result<DynamicImage> {
-    let pixels: &[[u8; 4]] = bytemuck::cast_slice(words);
-    ensure_finite(width, pixels.iter().position(|pixel| pixel[3] == 0))?;
-    let rgb: Vec<_> = pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
-    Ok(RgbImage::from_raw(width, height, rgb.into_flattened())
-        .expect("one texel a pixel")
-        .into())
-}
-
-fn from_hdr([width, height]: [u32; 2], words: &[u32]) -> Result<DynamicImage> {
-    let pixels: &[[f16; 4]] = bytemuck::cast_slice(words);
-    let rgb: Vec<_> = pixels
-        .iter()
-        .map(|&[r, g, b, _]| [r, g, b].map(f16::to_f32))
-        .collect();
-    ensure_finite(
-        width,
-        rgb.iter()
-            .position(|pixel| !pixel.iter().all(|sample| sample.is_finite())),
-    )?;
-    Ok(Rgb32FImage::from_raw(width, height, rgb.into_flattened())
-        .expect("one texel a pixel")
-        .into())
-}
-
-fn ensure_finite(width: u32, first_bad: Option<usize>) -> Result<()> {
-    match first_bad.map(|index| index as u32) {
-        Some(index) => bail!(super::NotFinite {
-            x: index % width,
-            y: index / width
-        }),
-        None => Ok(()),
     }
 }

@@ -6,10 +6,11 @@ use anyhow::Result;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 use super::Renderer;
-use super::pipeline::{Pipeline, Raster, built_in};
+use super::pipeline::{Pipeline, Raster};
 use super::texture::{DISPLAY, HDR};
 use crate::gpu::Capability;
-use crate::shader::Permutation;
+use crate::scene::Post;
+use crate::shader::{Origin, Permutation};
 
 const ADD: BlendComponent = BlendComponent {
     src_factor: BlendFactor::One,
@@ -40,19 +41,30 @@ impl Effect {
     ];
 
     pub fn permutation(self, subgroups: bool) -> Permutation {
-        let glare = |step| built_in("glare", &["BRIGHT", "DOWN", "UP"], &[step]);
+        let glare = [
+            ("BRIGHT", self == Self::GlareBright),
+            ("DOWN", self == Self::GlareDown),
+            ("UP", self == Self::GlareUp),
+        ];
+        let (module, flags): (_, &[_]) = match self {
+            Self::Resolve => ("resolve", &[]),
+            Self::Sky => ("sky", &[]),
+            Self::Histogram => ("histogram", &[("SUBGROUPS", subgroups)]),
+            Self::GlareBright | Self::GlareDown | Self::GlareUp => ("glare", &glare),
+            Self::Tonemap => ("tonemap", &[]),
+        };
+        Permutation {
+            flags: flags.iter().map(|&(flag, on)| (flag.into(), on)).collect(),
+            ..Origin::BuiltIn(module).into()
+        }
+    }
+
+    /// Whether a lit frame with these settings needs it.
+    pub fn is_used(self, post: &Post) -> bool {
         match self {
-            Self::Resolve => built_in("resolve", &[], &[]),
-            Self::Sky => built_in("sky", &[], &[]),
-            Self::Histogram => built_in(
-                "histogram",
-                &["SUBGROUPS"],
-                subgroups.then_some("SUBGROUPS").as_slice(),
-            ),
-            Self::GlareBright => glare("BRIGHT"),
-            Self::GlareDown => glare("DOWN"),
-            Self::GlareUp => glare("UP"),
-            Self::Tonemap => built_in("tonemap", &[], &[]),
+            Self::Resolve | Self::Sky | Self::Histogram => true,
+            Self::GlareBright | Self::GlareDown | Self::GlareUp => !post.hdr && post.glare > 0.0,
+            Self::Tonemap => !post.hdr,
         }
     }
 
@@ -77,7 +89,7 @@ impl Effect {
 impl Renderer {
     pub(super) fn effect(&self, effect: Effect) -> Result<Arc<Pipeline>> {
         let raster = effect.raster();
-        let vertex = raster.as_ref().map(|_| built_in("screen", &[], &[]));
+        let vertex = raster.as_ref().map(|_| Origin::BuiltIn("screen").into());
         let own = effect.permutation(self.gpu.supports(Capability::SUBGROUPS));
         let programs = vertex
             .iter()

@@ -6,21 +6,18 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::Rendered;
 use super::recorder::Receipt;
-use crate::frame::Frame;
+use super::rendered::{Conversion, Ingredients, Rendered};
 use crate::gpu::Gpu;
 
 /// Enough to cover a pipeline's creation, and to take all of a view's channels at once.
 const DEPTH: usize = 12;
 
-pub type Conversion = Box<dyn FnOnce() -> Result<Frame> + Send>;
-
 /// A case that has been submitted.
 pub struct Pending {
     /// Of all the work that it needs, its own last.
     pub receipts: Vec<Arc<Receipt>>,
-    pub files: Arc<[PathBuf]>,
+    pub assets: Arc<[PathBuf]>,
     /// Copies the readbacks out. OpenGL allows one thread at a time, so this stays on the renderer's.
     pub collect: Box<dyn FnOnce() -> Result<Conversion>>,
 }
@@ -99,8 +96,10 @@ impl Pending {
         Ok(Rendered {
             frame: (self.collect)()?,
             timings,
-            programs,
-            files: self.files,
+            ingredients: Ingredients {
+                programs,
+                assets: self.assets,
+            },
         })
     }
 }

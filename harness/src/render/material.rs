@@ -1,8 +1,9 @@
 //! The shader and the values that draw a material. Needs no device.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
-use super::pipeline::built_in;
 use crate::asset::{Material, MaterialShader};
 use crate::scene::{Scene, Values, View};
 use crate::shader::{Library, Origin, Permutation};
@@ -33,12 +34,7 @@ pub fn main_texture(material: &Material) -> Option<usize> {
 
 /// The material's own, under those that the view varies.
 pub fn params(material: &Material, view: &View) -> Values {
-    material
-        .params
-        .clone()
-        .into_iter()
-        .chain(view.params.clone())
-        .collect()
+    under(&material.params, &view.params)
 }
 
 /// With `table`, the colour map comes from a binding array of all the scene's textures.
@@ -70,24 +66,18 @@ pub fn permutation(
         ("CUTOUT", is_set("alpha_cutoff")),
         ("CARVED", is_set("style") || is_set("relief_height")),
     ];
-    let mut permutation = built_in("mesh", &[], &[]);
-    permutation.material = Some(origin);
-    permutation.channels.clone_from(&scene.custom_channels);
-    permutation
-        .flags
-        .extend(switches.map(|(flag, on)| (flag.into(), on)));
-    permutation
-        .flags
-        .extend(MAPS.map(|map| (map.to_uppercase(), has(map))));
-    permutation
-        .flags
-        .extend(material.flags.clone().into_iter().chain(view.flags.clone()));
-    permutation.constants.extend(
-        material
-            .constants
-            .clone()
-            .into_iter()
-            .chain(view.constants.clone()),
-    );
-    Ok(permutation)
+    let switches = switches.map(|(flag, on)| (flag.into(), on));
+    let maps = MAPS.map(|map| (map.to_uppercase(), has(map)));
+    let flags = under(&material.flags, &view.flags);
+    Ok(Permutation {
+        root: Origin::BuiltIn("mesh"),
+        material: Some(origin),
+        channels: scene.custom_channels.clone(),
+        flags: switches.into_iter().chain(maps).chain(flags).collect(),
+        constants: under(&material.constants, &view.constants),
+    })
+}
+
+fn under<T: Clone>(own: &BTreeMap<String, T>, varied: &BTreeMap<String, T>) -> BTreeMap<String, T> {
+    own.clone().into_iter().chain(varied.clone()).collect()
 }

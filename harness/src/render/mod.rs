@@ -7,11 +7,13 @@
 mod bind;
 mod buffer;
 mod channels;
+mod convert;
 mod darkroom;
 mod effect;
 mod flight;
 mod glare;
 mod inputs;
+mod job;
 pub mod lint;
 mod material;
 mod objects;
@@ -19,22 +21,26 @@ mod passes;
 mod pipeline;
 mod queue;
 mod recorder;
+mod rendered;
 mod shadow;
 mod shot;
 mod stage;
 mod texture;
 mod tile;
 mod transport;
+mod unpack;
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
+pub use job::Job;
+pub use rendered::{Ingredients, NotFinite, Rendered};
+
 use crate::frame::Provenance;
-use crate::gpu::{self, Gpu};
-use crate::scene::{Case, Output, Scene, View};
-use crate::shader::{Library, Program};
+use crate::gpu::{self, Capability, Gpu};
+use crate::scene::{At, Output, Scene};
+use crate::shader::Library;
 use channels::Channels;
 use darkroom::Darkroom;
 use flight::Flight;
@@ -50,88 +56,6 @@ pub struct Renderer {
     /// Time each pass. The adapter must have timestamps.
     pub timed: bool,
     pipelines: Arc<Pipelines>,
-}
-
-/// Some cases of one view, by their indices.
-#[derive(Clone)]
-pub struct Job {
-    pub scene: Arc<Scene>,
-    pub view: usize,
-    pub cases: Vec<usize>,
-}
-
-pub struct Rendered {
-    /// The CPU's share of making the frame, left for another thread to do.
-    pub frame: flight::Conversion,
-    /// GPU milliseconds for each pass, those shared with other cases included.
-    pub timings: Vec<(String, f64)>,
-    pub programs: Vec<Arc<Program>>,
-    /// The models and images that went into it.
-    pub files: Arc<[PathBuf]>,
-}
-
-impl Rendered {
-    /// Its shaders, models and images. A built-in shader is where the project would override it.
-    pub fn dependencies(&self, project: &Path) -> Vec<PathBuf> {
-        let shaders = self.programs.iter().flat_map(|program| {
-            let sources = program
-                .sources
-                .iter()
-                .map(|source| project.join(&source.path));
-            sources.chain(program.files.iter().cloned())
-        });
-        shaders.chain(self.files.iter().cloned()).collect()
-    }
-}
-
-/// The frame is wrong, which is a failure rather than an error.
-#[derive(Debug)]
-pub struct NotFinite {
-    x: u32,
-    y: u32,
-}
-
-impl std::fmt::Display for NotFinite {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            formatter,
-            "NaN or infinity in the HDR frame, first at pixel ({}, {})",
-            self.x, self.y
-        )
-    }
-}
-
-impl Job {
-    pub fn of(scene: &Arc<Scene>, view: usize, wanted: impl Fn(&Case) -> bool) -> Self {
-        let all = scene.views[view].cases.iter().enumerate();
-        let cases = all
-            .filter(|(_, case)| wanted(case))
-            .map(|(index, _)| index)
-            .collect();
-        Self {
-            scene: scene.clone(),
-            view,
-            cases,
-        }
-    }
-
-    /// `jobs` without their first `count` cases.
-    pub fn skipping(jobs: &[Self], mut count: usize) -> Vec<Self> {
-        let mut jobs = jobs.to_vec();
-        jobs.retain_mut(|job| {
-            count -= job.cases.drain(..count.min(job.cases.len())).count();
-            !job.cases.is_empty()
-        });
-        jobs
-    }
-
-    pub fn view(&self) -> &View {
-        &self.scene.views[self.view]
-    }
-
-    pub fn cases(&self) -> impl Iterator<Item = &Case> {
-        self.cases.iter().map(|&index| &self.view().cases[index])
-    }
 }
 
 impl Renderer {
@@ -181,6 +105,12 @@ impl Renderer {
         }
         flight.land_all();
     }
+}
+
+/// The capabilities that a scene lists.
+pub fn requirements(scene: &Scene) -> Result<Vec<Capability>> {
+    let parse = |name: &At<String>| name.parse().map_err(|why| scene.error(name.span(), why));
+    scene.requires.iter().map(parse).collect()
 }
 
 fn render_view(shot: &Result<Shot>, job: &Job, provenance: &Provenance, flight: &mut Flight) {

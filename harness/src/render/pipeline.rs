@@ -1,18 +1,18 @@
 //! Builds each distinct pipeline once.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 use wgpu::Device;
 
+use super::Renderer;
 use super::bind::Group;
 use super::inputs::Inputs;
 use super::queue::MESH_BUFFERS;
 use super::texture::DEPTH;
-use super::{Renderer, shared};
-use crate::shader::{Origin, Permutation, Program};
+use crate::shader::{Memo, Program};
 
 /// The fixed-function state of a render pipeline. The default suits a full-screen pass.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -46,22 +46,7 @@ pub struct Bound {
 }
 
 /// By the keys of their programs, and the raster state unless it is a compute pipeline.
-pub type Pipelines = Mutex<HashMap<(Vec<blake3::Hash>, Option<Raster>), Slot>>;
-type Slot = Arc<OnceLock<Result<Arc<Pipeline>>>>;
-
-/// A built-in module as a root. Of the `flags` that it tests, those in `on` are true.
-pub fn built_in(module: &'static str, flags: &[&str], on: &[&str]) -> Permutation {
-    Permutation {
-        root: Origin::BuiltIn(module),
-        material: None,
-        channels: Vec::new(),
-        flags: flags
-            .iter()
-            .map(|flag| (flag.to_string(), on.contains(flag)))
-            .collect(),
-        constants: BTreeMap::new(),
-    }
-}
+pub type Pipelines = Memo<(Vec<blake3::Hash>, Option<Raster>), Pipeline>;
 
 impl Renderer {
     /// Without `raster`, a compute pipeline. With it, the first program has the vertex stage, and
@@ -76,15 +61,15 @@ impl Renderer {
             programs.iter().map(|program| program.key).collect(),
             raster.clone(),
         );
-        let slot = self
-            .pipelines
-            .lock()
-            .expect("nothing panics under this lock")
-            .entry(key)
-            .or_default()
-            .clone();
-        let build = || Ok(Pipeline::new(&self.gpu.device, label, programs, raster.as_ref()).into());
-        shared(slot.get_or_init(|| self.gpu.guard(build))).cloned()
+        let build = || {
+            Ok(Pipeline::new(
+                &self.gpu.device,
+                label,
+                programs,
+                raster.as_ref(),
+            ))
+        };
+        self.pipelines.get(key, || self.gpu.guard(build))
     }
 }
 
@@ -117,7 +102,7 @@ impl Pipeline {
         });
         let stages: Vec<_> = programs
             .iter()
-            .map(|program| Stage::new(device, label, program))
+            .map(|program| Module::new(device, label, program))
             .collect();
         let kind = match raster {
             Some(raster) => Kind::Render(render_pipeline(device, label, &layout, &stages, raster)),
@@ -160,13 +145,13 @@ impl Pipeline {
     }
 }
 
-struct Stage<'a> {
+struct Module<'a> {
     module: wgpu::ShaderModule,
     constants: Vec<(&'a str, f64)>,
     has_fragment: bool,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Module<'a> {
     fn new(device: &Device, label: Option<&str>, program: &'a Program) -> Self {
         let source = wgpu::ShaderSource::Naga(Cow::Owned(program.module.clone()));
         let mut entry_points = program.module.entry_points.iter();
@@ -193,7 +178,7 @@ fn render_pipeline(
     device: &Device,
     label: Option<&str>,
     layout: &wgpu::PipelineLayout,
-    stages: &[Stage],
+    stages: &[Module],
     raster: &Raster,
 ) -> wgpu::RenderPipeline {
     let target = |&format| {

@@ -107,21 +107,10 @@ struct Entry {
 }
 
 fn order(world: &World, eye: Vec3) -> Vec<Entry> {
-    let boxes: Vec<_> = (world.meshes.iter())
-        .map(|mesh| {
-            let positions = mesh
-                .vertices
-                .iter()
-                .map(|vertex| Vec3::from(vertex.position));
-            let (min, max) = positions.fold((Vec3::MAX, Vec3::MIN), |(min, max), at| {
-                (min.min(at), max.max(at))
-            });
-            (min.midpoint(max), (max - min) / 2.0)
-        })
-        .collect();
     let (mut opaque, mut blended) = (Vec::new(), Vec::new());
     for (index, draw) in world.draws.iter().enumerate() {
-        let (centre, half) = boxes[draw.mesh];
+        let bounds = world.mesh_bounds[draw.mesh];
+        let (centre, half) = (bounds.centre(), bounds.size() / 2.0);
         let entries = draw.instances.clone().map(|instance| {
             let transform = world.instances[instance].transform;
             let distance = transform.transform_point3(centre).distance(eye);

@@ -26,17 +26,9 @@ impl ShadowCamera {
             Vec3::Z
         };
         let view = view::look_to_mat4(Vec3::ZERO, direction, up);
-        let corner = |index: u32| {
-            let is_max = glam::BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0);
-            view.transform_point3(Vec3::select(is_max, casters.max, casters.min))
-        };
-        let (min, max) = (0..8)
-            .map(corner)
-            .fold((Vec3::MAX, Vec3::MIN), |(min, max), at| {
-                (min.min(at), max.max(at))
-            });
-        let margin = (max - min).max_element().max(1e-6) * MARGIN;
-        let (min, max) = (min - margin, max + margin);
+        let seen = Bounds::around(casters.corners().map(|at| view.transform_point3(at)));
+        let margin = seen.size().max_element().max(1e-6) * MARGIN;
+        let (min, max) = (seen.min - margin, seen.max + margin);
         Self {
             view_projection: directx::orthographic(min.x, max.x, min.y, max.y, -max.z, -min.z)
                 * view,

@@ -9,11 +9,12 @@ use rayon::prelude::*;
 use wgpu::CompareFunction;
 
 use super::effect::Effect;
-use super::flight::{Conversion, Pending};
+use super::flight::Pending;
 use super::inputs::Inputs;
 use super::material::Purpose;
 use super::queue::Queue;
 use super::recorder::{Receipt, Recorder, Targets};
+use super::rendered::Conversion;
 use super::shadow::{self, ShadowCamera};
 use super::stage::Stage;
 use super::tile::Tile;
@@ -81,7 +82,7 @@ impl<'a> Shot<'a> {
     ) -> Pending {
         Pending {
             receipts: [&self.receipts, receipts].concat(),
-            files: self.stage.files.clone(),
+            assets: self.stage.files.clone(),
             collect: Box::new(collect),
         }
     }
@@ -105,7 +106,9 @@ impl<'a> Shot<'a> {
         });
         let passes: HashSet<_> = outputs.chain([(Purpose::Shadow, 1)]).collect();
         let is_lit = passes.iter().any(|(purpose, _)| *purpose == Purpose::Lit);
-        let effects = Effect::ALL.par_iter().filter(|_| is_lit);
+        let effects = Effect::ALL
+            .par_iter()
+            .filter(|effect| is_lit && effect.is_used(&self.stage.scene.post));
         let objects = passes.par_iter().flat_map(|&(purpose, samples)| {
             let draws = self.stage.world.draws.par_iter();
             draws

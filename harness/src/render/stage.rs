@@ -6,13 +6,13 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 use wgpu::{BufferUsages, TextureView};
 
-use super::bind::TABLE_LENGTH;
 use super::inputs::{Inputs, Resource};
 use super::material::{self, Purpose};
 use super::{Renderer, buffer, texture};
 use crate::asset::{Material, World};
 use crate::gpu::{Capability, Gpu};
 use crate::scene::{Scene, View};
+use crate::shader::TABLE_LENGTH;
 
 pub struct Stage<'a> {
     gpu: &'a Gpu,

@@ -9,14 +9,16 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{html, junit};
 use crate::check::{ARTIFACTS, CaseResult, Run};
+use crate::disk;
 
-const RESULTS: &str = "results.json";
+pub const RESULTS: &str = "results.json";
 pub const REPORT: &str = "report.html";
 const JUNIT: &str = "junit.xml";
+pub const JSON_SIGNATURE: &str = "{\n  \"framecheck\":";
 
 /// Each file that we write under a name that others use too, and words near its start that mark it.
 const SIGNATURES: [(&str, &str); 3] = [
-    (RESULTS, "{\n  \"framecheck\":"),
+    (RESULTS, JSON_SIGNATURE),
     (JUNIT, r#"<testsuites name="framecheck""#),
     (REPORT, html::shell::GENERATOR),
 ];
@@ -51,8 +53,8 @@ pub fn clear(out: &Path) -> Result<()> {
 /// Writes `results.json` and `junit.xml`, and `report.html` if anything failed or was timed.
 pub fn write(run: &Run, out: &Path) -> Result<()> {
     refuse_foreign_files(out)?;
-    save(&out.join(RESULTS), super::json(run))?;
-    save(&out.join(JUNIT), junit::xml(run)?)?;
+    disk::write(&out.join(RESULTS), super::json(run))?;
+    disk::write(&out.join(JUNIT), junit::xml(run)?)?;
     match run.exit_code() != 0 || run.cases.iter().any(has_more_to_show) {
         true => html::write(run, out),
         false => remove(&out.join(REPORT)),
@@ -114,12 +116,6 @@ pub fn refuse_foreign(path: &Path, signature: &str) -> Result<()> {
         path.display()
     );
     Ok(())
-}
-
-pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))
-        .and_then(|()| fs::write(path, contents))
-        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn remove(path: &Path) -> Result<()> {

@@ -10,6 +10,7 @@ use super::group::{self, Group};
 use super::html::shell::escape;
 use super::words;
 use crate::check::Run;
+use crate::phrase;
 
 /// GitHub drops a summary of over 1 MiB, so lists and texts are cut short.
 const MOST_ROWS: usize = 50;
@@ -132,7 +133,7 @@ fn summary(run: &Run) -> String {
     if groups.len() > MOST_ROWS {
         blocks.push(format!("The report has {} more.", groups.len() - MOST_ROWS));
     }
-    let orphans = words::some_of(run.orphans.iter().map(String::as_str), MOST_ROWS);
+    let orphans = phrase::some_of(run.orphans.iter().map(String::as_str), MOST_ROWS);
     let facts = [
         ("Adapter", words::adapter(run).unwrap_or_default()),
         ("Tolerance", words::tolerances(&run.cases).join("; ")),

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::words::{self, Outcome};
 use crate::check::{CaseResult, Cause, Run, Stage};
+use crate::phrase;
 
 /// A longer list of an axis's values is no pattern.
 const MOST_AXIS_VALUES: usize = 4;
@@ -121,7 +122,7 @@ impl<'a> Group<'a> {
 
     /// "20 cases, only at ssaa 4: sky01-ssaa4, sky02-ssaa4 and 18 more".
     pub fn extent(&self) -> String {
-        let number = words::count(self.cases.len(), "case");
+        let number = phrase::count(self.cases.len(), "case");
         let pattern = self.pattern.as_ref().map(|pattern| format!(", {pattern}"));
         format!(
             "{number}{}: {}",
@@ -131,7 +132,7 @@ impl<'a> Group<'a> {
     }
 
     pub fn some_ids(&self) -> String {
-        words::some_of(self.cases.iter().map(|case| case.id.as_str()), 3)
+        phrase::some_of(self.cases.iter().map(|case| case.id.as_str()), 3)
     }
 
     /// Whether the cases have messages of their own, which the headline does not cover.

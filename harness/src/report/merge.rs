@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{folder, words};
+use super::folder;
 use crate::check::{Run, Shard};
+use crate::disk;
+use crate::phrase;
 
 const MOST_NAMED: usize = 20;
 
@@ -113,7 +115,7 @@ impl<'a> Merger<'a> {
             .map(|index| format!("{index}/{}", self.count));
         let missing: Vec<_> = missing.collect();
         if !missing.is_empty() {
-            let number = words::count(self.count as usize - self.folders.len(), "shard");
+            let number = phrase::count(self.count as usize - self.folders.len(), "shard");
             self.run
                 .errors
                 .push(format!("missing {number}: {}", missing.join(", ")));
@@ -135,5 +137,5 @@ fn copy(from: &Path, to: &Path, file: &str) -> Result<()> {
         source.starts_with(from.canonicalize()?),
         "it is a link to another folder"
     );
-    folder::save(&to.join(file), fs::read(source)?)
+    disk::write(&to.join(file), fs::read(source)?)
 }

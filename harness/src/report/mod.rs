@@ -1,6 +1,9 @@
 //! Results to terminal text, JSON, HTML, JUnit XML and GitHub's summary and annotations.
 
 mod commands;
+pub mod console;
+#[cfg(feature = "cli")]
+mod download;
 pub mod folder;
 mod github;
 mod group;
@@ -12,11 +15,13 @@ mod table;
 mod terminal;
 pub mod words;
 
-use std::io::{self, Write};
+use std::io;
 
 use serde::Serialize;
 
 pub use commands::Commands;
+#[cfg(feature = "cli")]
+pub use download::Download;
 pub use folder::{clear, read, write};
 pub use html::single_file;
 #[cfg(feature = "cli")]
@@ -30,28 +35,30 @@ use group::Group;
 /// Prints the run on standard output, as JSON or as a summary, and tells GitHub Actions of it.
 /// `options` are those that a rerun must repeat, such as `--adapter` and its value.
 pub fn print(run: &Run, project: &Project, json: bool, options: &[String]) {
-    let mut text = match json {
-        true => self::json(run),
-        false => terminal::summary(run, &project.out, &Commands::new(project, options)),
-    };
     if github::is_running() {
-        let annotations = github::annotations(run, &project.root);
+        let annotations = github::annotations(run, &project.root).join("\n");
         match json {
-            true => annotations.iter().for_each(|line| eprintln!("{line}")),
-            false => text = [annotations, vec![github::inert(text)]].concat().join("\n"),
+            true => console::write_line(io::stderr(), &annotations),
+            false => console::emit(&annotations),
         }
     }
     if let Err(error) = github::add_summary(run) {
-        eprintln!("warning: cannot write the job summary: {error}");
+        console::warn(&format!("warning: cannot write the job summary: {error}"));
     }
-    // A reader that has seen enough, such as `head`, must not change the exit code.
-    let _ = writeln!(io::stdout(), "{text}");
+    match json {
+        true => console::emit(&self::json(run)),
+        false => console::say(&terminal::summary(
+            run,
+            &project.out,
+            &Commands::new(project, options),
+        )),
+    }
 }
 
 /// Prints each case's margin and whole-image figures, for `--metrics`.
 pub fn print_figures(run: &Run) {
     for case in run.cases.iter().filter(|case| case.figures.flip.is_some()) {
-        let _ = writeln!(io::stdout(), "{}: {}", case.id.escape_debug(), case.figures);
+        console::say(&format!("{}: {}", case.id, case.figures));
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::terminal::printable;
 use super::words::{self, Outcome};
 use crate::check::{CaseResult, Run};
 
@@ -49,10 +48,7 @@ pub fn side_by_side(runs: &[Run]) -> String {
         format!("[{number}] {adapter}: {}", words::totals(run))
     });
     let lines = table.chain([String::new()]).chain(key);
-    lines
-        .map(|line| printable(&line))
-        .collect::<Vec<_>>()
-        .join("\n")
+    Vec::from_iter(lines).join("\n")
 }
 
 fn passes<'a>(cases: impl Iterator<Item = &'a CaseResult>) -> String {

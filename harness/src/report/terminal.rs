@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use super::commands::{Commands, is_acceptable, nearby};
+use super::console::printable;
 use super::folder::{self, REPORT};
 use super::group::{self, Group};
 use super::words::{self, Outcome};
 use crate::check::{ARTIFACTS, CaseResult, Run};
+use crate::phrase;
 
 const MOST_GROUPS: usize = 40;
 const MOST_LINES_OF_A_KIND: usize = 10;
@@ -22,8 +24,8 @@ pub fn summary(run: &Run, out: &Path, commands: &Commands) -> String {
     text.groups(&groups);
     if !run.orphans.is_empty() {
         let orphans = run.orphans.iter().map(String::as_str);
-        let number = words::count(orphans.len(), "golden");
-        let names = words::some_of(orphans, MOST_LINES_OF_A_KIND);
+        let number = phrase::count(orphans.len(), "golden");
+        let names = phrase::some_of(orphans, MOST_LINES_OF_A_KIND);
         text.entry("orphans", &format!("{number} that no case claims: {names}"));
         text.entry("remove", &commands.plain("prune"));
         text.gap();
@@ -99,7 +101,7 @@ impl Text {
             self.gap();
         }
         if groups.len() > MOST_GROUPS {
-            let rest = words::count(groups.len() - MOST_GROUPS, "more group");
+            let rest = phrase::count(groups.len() - MOST_GROUPS, "more group");
             self.entry("", &format!("and {rest}, which --json lists"));
             self.gap();
         }
@@ -164,15 +166,6 @@ impl Text {
     }
 
     fn finish(self) -> String {
-        let lines: Vec<_> = self.0.iter().map(|line| printable(line)).collect();
-        lines.join("\n")
+        printable(&self.0.join("\n"))
     }
-}
-
-/// A name cannot move the cursor or recolour the terminal.
-pub(super) fn printable(line: &str) -> String {
-    line.replace(
-        |letter: char| letter.is_control() && letter != '\t',
-        "\u{fffd}",
-    )
 }

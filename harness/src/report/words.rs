@@ -6,21 +6,7 @@ use serde::Serialize;
 
 use crate::check::{CaseResult, Cause, Run, Status};
 use crate::frame::Name;
-
-/// "1 case", "2 cases".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// The first `most` items, and how many are left.
-pub fn some_of<'a>(items: impl ExactSizeIterator<Item = &'a str>, most: usize) -> String {
-    let rest = items.len().saturating_sub(most);
-    let shown = items.take(most).collect::<Vec<_>>().join(", ");
-    match rest {
-        0 => shown,
-        _ => format!("{shown} and {rest} more"),
-    }
-}
+use crate::phrase::count;
 
 /// What JSON calls a status, a stage or a tolerance.
 pub fn name(variant: impl Serialize) -> String {

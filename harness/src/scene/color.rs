@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::field::{convert, number, schema};
 use super::{List, Share};
-use crate::source::unknown;
+use crate::phrase::unknown;
 
 /// BS3D's balls: each name with its tint and its share of the ambient light, both sRGB.
 const TINTS: [(&str, [f32; 3], [f32; 3]); 13] = [

@@ -9,7 +9,7 @@ use schemars::{JsonSchema, json_schema};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
-use crate::source::unknown;
+use crate::phrase::unknown;
 
 /// A value, and where it is written.
 #[derive(Clone, Debug, Default)]

@@ -8,7 +8,6 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use toml::Spanned;
 
 use super::light::Rig;
 use super::matrix::Matrix;
@@ -21,7 +20,8 @@ use super::{
 use crate::check::{ExpectedFailure, Rules};
 use crate::compare::{Limits, Rect, Tolerance};
 use crate::frame::Channel;
-use crate::source::{any_case, unknown};
+use crate::phrase::unknown;
+use crate::source::any_case;
 
 /// A framecheck scene. Colours are sRGB, angles are degrees, and Y is up.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -50,7 +50,7 @@ pub struct File {
     frames: Option<Count<10_000>>,
     /// Capabilities without which the scene's cases are skipped, such as "subgroups".
     #[schemars(with = "Option<Vec<String>>")]
-    requires: Vec<Spanned<String>>,
+    requires: Vec<At<String>>,
     /// The debug channels that get goldens. Default: all, or none for a scene without objects.
     channels: Option<Vec<At<String>>>,
 
@@ -84,7 +84,7 @@ pub struct File {
     objects: Vec<At<Object>>,
     /// Your own passes, in the order that they run.
     #[schemars(with = "Option<Vec<Pass>>")]
-    passes: Vec<Spanned<Pass>>,
+    passes: Vec<At<Pass>>,
 }
 
 pub fn load(name: &str, path: &Path) -> Result<Scene> {
@@ -95,8 +95,6 @@ pub fn load(name: &str, path: &Path) -> Result<Scene> {
     let channels = file.channels(&custom_channels).map_err(locate)?;
     let tonemap = file.tonemap.unwrap_or(true);
     let (exposure, glare) = if tonemap { (1.1, 0.5) } else { (1.0, 0.0) };
-    let lower_case =
-        |word: &Spanned<String>| Spanned::new(word.span(), word.get_ref().to_lowercase());
     let files: Vec<_> = sources.files().cloned().collect();
     Ok(Scene {
         name: name.into(),
@@ -115,7 +113,7 @@ pub fn load(name: &str, path: &Path) -> Result<Scene> {
         },
         passes: file.passes,
         frames: file.frames.map_or(1, |frames| frames.0),
-        requires: file.requires.iter().map(lower_case).collect(),
+        requires: file.requires,
         rules: Rules {
             tolerance: file.tolerance,
             ignore: file.ignore,
@@ -154,6 +152,9 @@ impl File {
         }
         for material in self.materials.values() {
             material.check(&self.textures)?;
+        }
+        for pass in &self.passes {
+            pass.check()?;
         }
         check_objects(&self.objects, &self.materials).map(drop)
     }

@@ -9,7 +9,7 @@ use super::axis::{Axis, Choices, Setting, Step, Written};
 use super::file::File;
 use super::{At, Case, Checked, Output, Sampling, View, name};
 use crate::frame::Channel;
-use crate::source::unknown;
+use crate::phrase::unknown;
 
 const MAX_CASES: usize = 200_000;
 const MAX_EXCLUSIONS: usize = 1000;

@@ -6,7 +6,7 @@ use schemars::{JsonSchema, json_schema};
 use serde::Deserialize;
 
 use super::field::{convert, given, schema};
-use super::{Array, At, Count, List, Value};
+use super::{Array, At, Checked, Count, List, Value};
 use crate::source::any_case;
 
 /// A draw or a dispatch that runs on the lit frame, before glare and the tonemap.
@@ -114,23 +114,21 @@ schema!(
 );
 
 impl Pass {
-    /// Says why, if its keys do not make one kind of pass.
-    pub fn check(&self) -> Result<(), String> {
-        let (subject, unwanted) = match (&self.fragment, &self.compute) {
-            (Some(_), None) => ("a fragment pass", given!(self; workgroups).to_vec()),
-            (None, Some(_)) => ("a compute pass", given!(self; vertex, draw).to_vec()),
-            _ => return Err("a pass needs either `fragment` or `compute`".into()),
-        };
-        if let Some((key, _)) = unwanted.iter().find(|(_, given)| *given) {
-            Err(format!("`{key}` does not apply to {subject}"))
-        } else if self.draws_objects() && self.vertex.is_none() {
-            Err("a pass that draws objects needs `vertex`".into())
-        } else {
-            Ok(())
-        }
-    }
-
     pub fn draws_objects(&self) -> bool {
         self.draw == Some(Geometry::Objects)
+    }
+}
+
+impl At<Pass> {
+    pub(super) fn check(&self) -> Checked {
+        match (&self.fragment, &self.compute) {
+            (Some(_), None) => self.refuse("a fragment pass", &given!(self; workgroups))?,
+            (None, Some(_)) => self.refuse("a compute pass", &given!(self; vertex, draw))?,
+            _ => return Err(self.problem("a pass needs either `fragment` or `compute`")),
+        }
+        self.require(
+            !self.draws_objects() || self.vertex.is_some(),
+            "a pass that draws objects needs `vertex`",
+        )
     }
 }

@@ -16,7 +16,7 @@ use super::files::{Files, Module};
 use super::locate::{self, Linked, Locator};
 use super::syntax::{PACKAGE, Published, alias, exports, indices, published, unshared};
 use super::text::{mention, words};
-use crate::source::unknown;
+use crate::phrase::unknown;
 
 const MAX_PUBLISHERS: usize = 64;
 

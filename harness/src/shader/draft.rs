@@ -10,7 +10,9 @@ use super::Stage;
 use super::files::Files;
 use super::locate::{Locator, unmangle};
 use super::spirv::{Semantics, Spirv};
-use crate::source::{Source, read_bytes, unknown};
+use crate::disk;
+use crate::phrase::unknown;
+use crate::source::Source;
 
 const MAX_BINARY_BYTES: u64 = 16 << 20;
 
@@ -48,7 +50,7 @@ impl Draft {
 
     pub fn binary(files: &Files, path: &Path) -> Result<Self> {
         let located = |why: &str| anyhow!("{}: {why}", path.display());
-        let spirv = Spirv::read(&read_bytes(&files.project.join(path), MAX_BINARY_BYTES)?)
+        let spirv = Spirv::read(&disk::read(&files.project.join(path), MAX_BINARY_BYTES)?)
             .map_err(located)?;
         let module = spirv.parse().map_err(|why| located(&why))?;
         Ok(Self {

@@ -1,3 +1,5 @@
+//! A cache of work that may fail.
+
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock};

@@ -28,13 +28,13 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, bail};
 
-pub use program::{Binding, BindingKind, Program};
+pub use memo::Memo;
+pub use program::{Binding, BindingKind, Program, TABLE_LENGTH};
 pub use table::check_indices;
 
 use crate::scene::{Flags, Values};
 use draft::Draft;
 use files::Files;
-use memo::Memo;
 
 /// Each with the types that it takes and returns.
 const MATERIAL_FUNCTIONS: [(&str, &str, &str); 2] = [
@@ -59,6 +59,18 @@ pub struct Permutation {
     pub flags: Flags,
     /// Values for `override` declarations. Those that the program lacks are ignored.
     pub constants: Values,
+}
+
+impl From<Origin> for Permutation {
+    fn from(root: Origin) -> Self {
+        Self {
+            root,
+            material: None,
+            channels: Vec::new(),
+            flags: Flags::new(),
+            constants: Values::new(),
+        }
+    }
 }
 
 /// One entry point of a file in any language, which its extension names.

@@ -6,6 +6,7 @@ use anyhow::Result;
 use naga::{ArraySize, Handle, Module, Scalar, ScalarKind, Span, Type, TypeInner};
 
 use super::{Binding, Program};
+use crate::phrase::count;
 use crate::scene::{Value, Values};
 
 /// The most that every adapter binds as one uniform.
@@ -35,14 +36,14 @@ impl Program {
             let name = field.name;
             let fail = |message| self.locator.error(field.declared, Some(name), message);
             let slots = slots(module, field.ty, field.offset);
-            let wanted = numbers(slots.len());
+            let wanted = count(slots.len(), "number");
             let Value(values) = lookup(name).ok_or_else(|| {
                 fail(format!(
                     "the scene gives no value for `{name}`; expected a parameter of {wanted}"
                 ))
             })?;
             if values.len() != slots.len() {
-                let given = numbers(values.len());
+                let given = count(values.len(), "number");
                 return Err(fail(format!(
                     "`{name}` holds {wanted}, but is given {given}"
                 )));
@@ -77,7 +78,7 @@ pub fn constants(program: &Program, values: &Values) -> Result<BTreeMap<String, 
                 constants.insert(name.clone(), value);
             }
             Some(values) => {
-                let given = numbers(values.len());
+                let given = count(values.len(), "number");
                 return Err(fail(format!(
                     "`{name}` holds 1 number, but is given {given}"
                 )));
@@ -197,8 +198,4 @@ fn encode(name: &str, value: f64, scalar: Scalar) -> Result<u64, String> {
     let expected: String = expected;
     fits.then_some(encoded)
         .ok_or_else(|| format!("`{name}` is given {value}; expected {expected}"))
-}
-
-fn numbers(count: usize) -> String {
-    format!("{count} number{}", if count == 1 { "" } else { "s" })
 }

@@ -21,6 +21,9 @@ use super::text::words;
 use crate::scene::Values;
 use crate::source::Source;
 
+/// That of a binding array that declares none.
+pub const TABLE_LENGTH: u32 = 64;
+
 pub struct Program {
     /// Equal for programs that give the GPU the same code and constants.
     pub key: blake3::Hash,
@@ -47,7 +50,7 @@ pub struct Binding {
     pub binding: u32,
     pub stages: Vec<naga::ShaderStage>,
     pub kind: BindingKind,
-    /// For a binding array: its declared length, or 0 where it has none.
+    /// For a binding array: its length.
     pub count: Option<u32>,
     pub(super) variable: Handle<GlobalVariable>,
 }
@@ -166,7 +169,7 @@ impl Program {
                     base,
                     size: ArraySize::Constant(size),
                 } => (base, Some(size.get())),
-                TypeInner::BindingArray { base, .. } => (base, Some(0)),
+                TypeInner::BindingArray { base, .. } => (base, Some(TABLE_LENGTH)),
                 _ => (global.ty, None),
             };
             let name = name_of(&self.module, variable);

@@ -9,9 +9,6 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use super::Program;
 use super::program::{causes, invalid};
 
-/// The length given to a binding array that states none.
-const TABLE_LENGTH: u32 = 16;
-
 /// In one workgroup, on Direct3D and Metal.
 const MAX_INVOCATIONS: u64 = 1024;
 
@@ -78,17 +75,16 @@ impl Program {
         spv::write_vec(&module, &info, &options, None)
             .map_err(|error| failure("SPIR-V", &error))?;
 
-        let tables = self.bindings.iter().filter(|it| it.count == Some(0));
-        let tables = tables.map(|it| naga::ResourceBinding {
-            group: it.group,
-            binding: it.binding,
+        let tables = self.bindings.iter().filter_map(|it| {
+            let (group, binding) = (it.group, it.binding);
+            Some((naga::ResourceBinding { group, binding }, it.count?))
         });
         let options = msl::Options {
             lang_version: (3, 1),
             ..Default::default()
         };
         let pipeline = msl::PipelineOptions {
-            binding_array_length_map: tables.clone().map(|slot| (slot, TABLE_LENGTH)).collect(),
+            binding_array_length_map: tables.clone().collect(),
             ..Default::default()
         };
         let (_, written) = msl::write_string(&module, &info, &options, &pipeline)
@@ -97,15 +93,17 @@ impl Program {
             name.map_err(|error| failure("MSL", &error))?;
         }
 
-        let target = |slot: naga::ResourceBinding| hlsl::BindTarget {
+        let target = |slot: naga::ResourceBinding, length| hlsl::BindTarget {
             space: slot.group as u8,
             register: slot.binding,
-            binding_array_size: Some(TABLE_LENGTH),
+            binding_array_size: Some(length),
             ..Default::default()
         };
         let options = hlsl::Options {
             shader_model: hlsl::ShaderModel::V6_6,
-            binding_map: tables.map(|slot| (slot, target(slot))).collect(),
+            binding_map: tables
+                .map(|(slot, length)| (slot, target(slot, length)))
+                .collect(),
             ..Default::default()
         };
         let written = hlsl::Writer::new(String::new(), &options, &Default::default())

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::pool::as_they_arrive;
 use super::run::subject;
-use super::studio::{Studio, as_they_arrive};
+use super::studio::Studio;
 use crate::check::{CaseResult, Checker, Run, Status};
 use crate::render::Job;
 

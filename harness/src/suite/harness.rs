@@ -38,10 +38,8 @@ macro_rules! scenes {
     };
 }
 
-/// Must be the first thing that the process does.
 pub fn main(site: Site) -> ExitCode {
-    // SAFETY: `scenes!` makes this the whole of `main`.
-    unsafe { gpu::hush_drivers() };
+    gpu::hush_drivers();
     let arguments = Arguments::from_args();
     let trials = trials(site, &arguments)
         .unwrap_or_else(|error| vec![broken(site, None, format!("{error:#}"), &arguments)]);

@@ -5,13 +5,16 @@ mod explain;
 pub mod harness;
 mod pictures;
 mod plan;
+mod pool;
 mod run;
+mod skip;
 mod studio;
 #[cfg(feature = "cli")]
 mod watch;
 
 pub use pictures::{render_only, write_pictures};
 pub use plan::Plan;
+pub use pool::progress_bar;
 pub use run::{check, placed, subject};
 pub use studio::{Studio, Take};
 #[cfg(feature = "cli")]

@@ -1,21 +1,21 @@
 //! Renders cases to files, with no goldens involved.
 
-use std::collections::BTreeSet;
-use std::fs;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use image::DynamicImage;
 
 use super::Plan;
 use super::run::placed;
-use super::studio::{Studio, Take};
+use super::studio::Studio;
 use crate::check::{CaseResult, Project, Status};
+use crate::disk;
 use crate::frame::{Channel, Frame};
 use crate::gpu::Choice;
+use crate::phrase::unknown;
 use crate::render::Job;
 use crate::scene::Case;
-use crate::source;
 
 /// Writes `<id>.png` in the output folder for each case of `jobs`, and beside each lit one
 /// `<id>.<channel>.png` for each of `channels`. Returns each case's result and files.
@@ -34,7 +34,7 @@ pub fn write_pictures(
     for name in channels {
         ensure!(
             offered.contains(name.as_str()),
-            source::unknown("channel", name, offered.iter().copied())
+            unknown("channel", name, offered.iter().copied())
         );
     }
     let is_extra = |case: &Case| {
@@ -43,42 +43,32 @@ pub fn write_pictures(
     };
 
     let (asked, left_out) = studio.runnable(project, jobs);
-    let is_asked = |job: &Job, case: &Case| job.cases().any(|asked| asked.id == case.id);
-    let jobs: Vec<_> = (asked.iter())
-        .map(|job| {
-            Job::of(&job.scene, job.view, |case| {
-                is_extra(case) || is_asked(job, case)
-            })
-        })
-        .collect();
-    let mut written = studio.each(
-        &jobs,
-        |Take {
-             job,
-             case,
-             rendered,
-         }| {
-            let asked = asked
-                .iter()
-                .find(|other| other.view().id == job.view().id)
-                .unwrap_or(job);
-            let mut stems = Vec::from_iter(is_asked(asked, case).then(|| case.id.clone()));
-            if let Some(channel) = case.channel().filter(|_| is_extra(case)) {
-                let lit = asked.cases().filter(|case| case.channel().is_none());
-                stems.extend(lit.map(|lit| format!("{}.{}", lit.id, channel.name())));
-            }
-            let mut files = Vec::new();
-            let outcome = rendered.and_then(|rendered| {
-                files = write(&project.out, &stems, (rendered.frame)()?, case.channel())?;
-                Ok(CaseResult {
-                    status: Status::Pass,
-                    timings: rendered.timings,
-                    ..CaseResult::default()
-                })
-            });
-            (placed(outcome, project, job, case), files)
-        },
+    let ids = asked.iter().flat_map(Job::cases).map(|case| &case.id);
+    let ids: HashSet<_> = ids.collect();
+    let wanted = |case: &Case| is_extra(case) || ids.contains(&case.id);
+    let jobs = Vec::from_iter(
+        asked
+            .iter()
+            .map(|job| Job::of(&job.scene, job.view, wanted)),
     );
+    let mut written = studio.each(&jobs, |take| {
+        let (job, case) = (take.job, take.case);
+        let mut stems = Vec::from_iter(ids.contains(&case.id).then(|| case.id.clone()));
+        if let Some(channel) = case.channel().filter(|_| is_extra(case)) {
+            let lit = job.cases().filter(|case| case.channel().is_none());
+            stems.extend(lit.map(|lit| format!("{}.{}", lit.id, channel.name())));
+        }
+        let mut files = Vec::new();
+        let outcome = take.rendered.and_then(|rendered| {
+            files = write(&project.out, &stems, (rendered.frame)()?, case.channel())?;
+            Ok(CaseResult {
+                status: Status::Pass,
+                timings: rendered.timings,
+                ..CaseResult::default()
+            })
+        });
+        (placed(outcome, project, job, case), files)
+    });
     written.extend(left_out.into_iter().map(|result| (result, Vec::new())));
     Ok(written)
 }
@@ -99,10 +89,7 @@ fn write(
     let bytes = frame.encode()?;
     let write = |stem| {
         let path = out.join(format!("{stem}.{}", frame.extension()));
-        let written = fs::create_dir_all(path.parent().unwrap_or(out))
-            .and_then(|()| fs::write(&path, &bytes));
-        written.with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(path)
+        disk::write(&path, &bytes).map(|()| path)
     };
     stems.iter().map(write).collect()
 }

@@ -1,6 +1,5 @@
 //! Renders cases and checks each against its golden.
 
-use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -9,8 +8,7 @@ use super::explain::explain;
 use super::studio::{Studio, Take};
 use crate::check::{CaseResult, Checker, Mode, Project, Run, Status, Subject};
 use crate::frame::Frame;
-use crate::gpu::Capability;
-use crate::render::{Job, NotFinite};
+use crate::render::{Ingredients, Job, NotFinite};
 use crate::scene::Case;
 
 /// A case's result, and what was learnt on the way to it.
@@ -18,8 +16,8 @@ pub struct Judged {
     pub result: CaseResult,
     /// Of a failing frame's pixels.
     pub hash: Option<blake3::Hash>,
-    /// The shaders, models and images that made it; `None` if it could not be made.
-    pub files: Option<Vec<PathBuf>>,
+    /// `None` if it could not be made.
+    pub ingredients: Option<Ingredients>,
 }
 
 /// `observe` hears of each result as it comes, before it has causes.
@@ -50,7 +48,7 @@ pub fn check(
     run
 }
 
-pub fn judge(
+fn judge(
     checker: &Checker,
     Take {
         job,
@@ -58,9 +56,9 @@ pub fn judge(
         rendered,
     }: Take,
 ) -> Judged {
-    let (mut files, mut hash) = (None, None);
+    let (mut ingredients, mut hash) = (None, None);
     let outcome = rendered.and_then(|rendered| {
-        files = Some(rendered.dependencies(&checker.project.root));
+        ingredients = Some(rendered.ingredients);
         let frame = (rendered.frame)()?;
         let result = checker.check(&subject(job, case, &frame));
         hash = (result.status == Status::Fail).then(|| blake3::hash(frame.image.as_bytes()));
@@ -72,7 +70,7 @@ pub fn judge(
     Judged {
         result: placed(outcome, checker.project, job, case),
         hash,
-        files,
+        ingredients,
     }
 }
 
@@ -108,48 +106,5 @@ pub fn placed(
         axes: case.axes.clone(),
         view: Some(job.view().id.clone()),
         ..result
-    }
-}
-
-impl Studio {
-    /// The jobs that this adapter can do, and results for the cases of the rest.
-    pub fn runnable(&self, project: &Project, mut jobs: Vec<Job>) -> (Vec<Job>, Vec<CaseResult>) {
-        let mut left_out = Vec::new();
-        jobs.retain(|job| {
-            if self
-                .lacks(&job.scene)
-                .is_ok_and(|lacking| lacking.is_empty())
-            {
-                return true;
-            }
-            let skip = || {
-                self.lacks(&job.scene)
-                    .map(|lacking| skipped(project, &lacking))
-            };
-            left_out.extend(job.cases().map(|case| placed(skip(), project, job, case)));
-            false
-        });
-        (jobs, left_out)
-    }
-}
-
-fn skipped(project: &Project, lacking: &[Capability]) -> CaseResult {
-    let is_allowed = |capability: &Capability| {
-        project
-            .allow_skips
-            .iter()
-            .any(|name| name.parse() == Ok(*capability))
-    };
-    let allowed = lacking.iter().all(is_allowed);
-    let names: Vec<_> = lacking.iter().map(ToString::to_string).collect();
-    let mut message = format!("the adapter lacks {}", names.join(" and "));
-    if !allowed {
-        message += &format!("; to allow that, put `allow_skips = {names:?}` in framecheck.toml");
-    }
-    CaseResult {
-        status: Status::Skip,
-        message: Some(message),
-        allowed,
-        ..CaseResult::default()
     }
 }

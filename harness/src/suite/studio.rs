@@ -5,13 +5,12 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use rayon::iter::{ParallelBridge, ParallelIterator};
 
+use super::pool::{as_they_arrive, progress_bar};
 use crate::check::Project;
-use crate::gpu::{Capability, Choice, Gpu};
+use crate::gpu::{Choice, Gpu};
 use crate::render::{Job, Rendered, Renderer};
-use crate::scene::{Case, Scene};
+use crate::scene::Case;
 use crate::shader::Library;
 
 /// Frames that may wait for a thread to compare them. It bounds memory, whatever the number of cases.
@@ -49,18 +48,6 @@ impl Studio {
         Library::new(&project.root, &project.root.join("target/framecheck-cache"))
     }
 
-    /// What `scene` requires and the adapter lacks.
-    pub fn lacks(&self, scene: &Scene) -> Result<Vec<Capability>> {
-        let required = scene.requires.iter().map(|name| {
-            name.get_ref()
-                .parse()
-                .map_err(|message| scene.error(name.span(), message))
-        });
-        let mut required = required.collect::<Result<Vec<Capability>>>()?;
-        required.retain(|&capability| !self.renderer.gpu.supports(capability));
-        Ok(required)
-    }
-
     /// Each case of `jobs`, in order. Dropping the iterator stops the rendering.
     pub fn takes<'a>(&'a mut self, jobs: &'a [Job]) -> impl Iterator<Item = Take<'a>> + Send {
         let mut frames = None;
@@ -83,12 +70,7 @@ impl Studio {
         jobs: &'a [Job],
         work: impl Fn(Take<'a>) -> T + Sync,
     ) -> Vec<T> {
-        let style =
-            ProgressStyle::with_template("{wide_bar} {pos}/{len} cases").expect("a valid template");
-        let count = jobs.iter().map(|job| job.cases.len() as u64).sum();
-        let bar = ProgressBar::new(count)
-            .with_style(style)
-            .with_finish(ProgressFinish::AndClear);
+        let bar = progress_bar(jobs.iter().map(|job| job.cases.len()).sum(), "cases");
         as_they_arrive(bar.wrap_iter(self.takes(jobs)), work)
     }
 
@@ -151,24 +133,6 @@ impl Drop for Studio {
             let _ = thread.join();
         }
     }
-}
-
-/// Calls `work` on all cores, and returns its results in order.
-pub fn as_they_arrive<I: Send, T: Send>(
-    items: impl Iterator<Item = I> + Send,
-    work: impl Fn(I) -> T + Sync,
-) -> Vec<T> {
-    // These threads wait for the renderer, so they must not be the global ones that it uses.
-    let pool = rayon::ThreadPoolBuilder::new()
-        .build()
-        .expect("threads can be started");
-    let numbered = items
-        .enumerate()
-        .par_bridge()
-        .map(|(index, item)| (index, work(item)));
-    let mut results: Vec<_> = pool.install(|| numbered.collect());
-    results.sort_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
 }
 
 #[cfg(test)]

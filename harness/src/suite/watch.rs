@@ -11,7 +11,6 @@ use notify_debouncer_full::notify::RecursiveMode;
 
 use super::{Plan, Studio, check};
 use crate::check::{CaseResult, Checker, Project, Run};
-use crate::render::Job;
 use crate::report;
 use crate::scene::Scene;
 
@@ -111,8 +110,7 @@ fn round(
     };
     let mut jobs = plan.filter(filters)?;
     for job in &mut jobs {
-        let Job { scene, view, cases } = job;
-        cases.retain(|&case| is_stale(&scene.views[*view].cases[case].id));
+        job.retain(|case| is_stale(&case.id));
     }
     jobs.retain(|job| !job.cases.is_empty());
     if jobs.is_empty() && plan.broken.is_empty() {
@@ -141,10 +139,11 @@ fn round(
             }
             let CaseResult { id, view, .. } = &judged.result;
             let shared = view.iter().flat_map(|view| &scenes[view]);
-            match &judged.files {
-                Some(files) => dependencies.insert(
+            match &judged.ingredients {
+                Some(ingredients) => dependencies.insert(
                     id.clone(),
-                    files
+                    ingredients
+                        .files(&project.root)
                         .iter()
                         .chain(shared)
                         .map(|file| resolved(file))

@@ -16,7 +16,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
 use crate::asset::texture::MAX_FILE_BYTES;
-use crate::source::read_bytes;
+use crate::disk;
 
 const EXTENSIONS: [&str; 5] = [
     "EXT_texture_webp",
@@ -34,7 +34,7 @@ pub struct Document {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = read_bytes(path, MAX_FILE_BYTES)?;
+        let bytes = disk::read(path, MAX_FILE_BYTES)?;
         let (root, mut chunk) = if bytes.starts_with(b"glTF") {
             let glb = Glb::from_slice(&bytes).context("the binary glTF is damaged or cut short")?;
             (parse(&glb.json)?, glb.bin.map(Vec::from))
@@ -107,7 +107,7 @@ impl Document {
                 .context("a data URI is not valid base64");
         }
         match self.locate(uri) {
-            Some(path) => read_bytes(&path, MAX_FILE_BYTES),
+            Some(path) => disk::read(&path, MAX_FILE_BYTES),
             None => bail!("`{uri}` is not a relative path, and nothing is fetched from a network"),
         }
     }

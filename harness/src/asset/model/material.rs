@@ -1,26 +1,22 @@
-//! A glTF file's materials and textures, as the standard surface.
+//! A glTF file's materials, as the standard surface.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::panic::resume_unwind;
-use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3, Vec4};
 use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::material::AlphaMode;
-use gltf::json::texture::{Info, MagFilter, MinFilter, WrappingMode};
+use gltf::json::texture::Info;
 use gltf::json::{self, Index};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::document::{Document, valid};
+use super::texture::Source;
 use super::tree::given;
 use crate::asset::build::Builder;
 use crate::asset::material::{UvTransform, standard, values};
-use crate::asset::texture::{decode_image, to_bytes};
-use crate::asset::{Material, MaterialShader, Sampler, Texture, Wrap};
-
-const DECODERS: usize = 4;
+use crate::asset::{Material, MaterialShader};
 
 /// A material as one primitive uses it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,14 +25,6 @@ pub struct Use {
     pub material: Option<Index<json::Material>>,
     /// For points and lines without normals, which glTF does not light.
     pub unlit: bool,
-}
-
-/// Textures that differ in none of these are one texture.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Source {
-    image: Index<json::Image>,
-    sampler: Option<Index<json::texture::Sampler>>,
-    srgb: bool,
 }
 
 type Maps = Vec<(&'static str, Source, UvTransform)>;
@@ -62,25 +50,7 @@ impl Builder<'_> {
             .iter()
             .flat_map(|(_, maps)| maps)
             .map(|&(_, source, _)| source);
-        let sources = Vec::from_iter(BTreeSet::from_iter(sources));
-        let mut textures = BTreeMap::new();
-        // A few at a time, so that the limit on texels stops it before memory runs out.
-        // Not on rayon's pool, whose threads may all be waiting for this one's frames.
-        for batch in sources.chunks(DECODERS) {
-            thread::scope(|scope| {
-                let decoders = Vec::from_iter(
-                    batch
-                        .iter()
-                        .map(|&source| scope.spawn(move || document.texture(source, owner))),
-                );
-                for (source, decoder) in batch.iter().zip(decoders) {
-                    let texture = decoder.join().unwrap_or_else(|panic| resume_unwind(panic));
-                    let texture = texture.with_context(|| format!("image {}", source.image))?;
-                    textures.insert(source, self.add_texture(texture)?);
-                }
-                anyhow::Ok(())
-            })?;
-        }
+        let textures = self.model_textures(document, owner, sources.collect())?;
         let materials = described.into_iter().map(|(mut material, maps)| {
             for (slot, source, transform) in maps {
                 material.set_map(slot, textures[&source], transform);
@@ -210,51 +180,6 @@ impl Document {
         }
         Ok(maps)
     }
-
-    fn source(&self, index: Index<json::Texture>, srgb: bool) -> Result<Source> {
-        let texture = self.get(index)?;
-        let webp = texture
-            .extensions
-            .as_ref()
-            .and_then(|it| it.others.get("EXT_texture_webp"));
-        let image = webp
-            .and_then(|it| Index::deserialize(&it["source"]).ok())
-            .unwrap_or(texture.source);
-        // That is how the crate marks a missing source.
-        ensure!(
-            image != Index::new(u32::MAX),
-            "texture {index} has no image"
-        );
-        self.get(image)
-            .with_context(|| format!("texture {index}"))?;
-        Ok(Source {
-            image,
-            sampler: texture.sampler,
-            srgb,
-        })
-    }
-
-    fn texture(&self, source: Source, owner: &str) -> Result<Texture> {
-        let json = self.get(source.image)?;
-        let image = match (json.buffer_view, &json.uri) {
-            (Some(view), _) => decode_image(self.view(view)?, None),
-            (_, uri) => decode_image(&self.fetch(uri.as_ref().context("it has no data")?)?, None),
-        };
-        let name = given(&json.name).map_or(format!("image{}", source.image), String::from);
-        let default = json::texture::Sampler::default();
-        let (sampler, mips) = sampler(
-            source
-                .sampler
-                .map_or(Ok(&default), |index| self.get(index))?,
-        )?;
-        Ok(Texture::new(
-            format!("{owner}/{name}"),
-            to_bytes(image?, source.srgb),
-            source.srgb,
-            sampler,
-            mips,
-        ))
-    }
 }
 
 /// Scale, then rotation, then offset.
@@ -267,29 +192,4 @@ fn uv_transform(set: u32, transform: &TextureTransform) -> Result<UvTransform> {
     let Vec2 { x: cos, y: sin } = Vec2::from_angle(transform.rotation.0);
     let ([x, y], [u, v]) = (transform.scale.0, transform.offset.0);
     Ok([cos * x, sin * y, u, set as f32, -sin * x, cos * y, v, 0.0])
-}
-
-/// With whether it reads mip levels.
-fn sampler(json: &json::texture::Sampler) -> Result<(Sampler, bool)> {
-    use MinFilter::*;
-    let wrap = |mode, key| {
-        valid(mode, key).map(|mode| match mode {
-            WrappingMode::ClampToEdge => Wrap::Clamp,
-            WrappingMode::MirroredRepeat => Wrap::Mirror,
-            WrappingMode::Repeat => Wrap::Repeat,
-        })
-    };
-    let magnify = json
-        .mag_filter
-        .map_or(Ok(MagFilter::Linear), |filter| valid(filter, "magFilter"))?;
-    let minify = json
-        .min_filter
-        .map_or(Ok(LinearMipmapLinear), |filter| valid(filter, "minFilter"))?;
-    let sampler = Sampler {
-        wrap: [wrap(json.wrap_s, "wrapS")?, wrap(json.wrap_t, "wrapT")?],
-        smooth_magnify: magnify == MagFilter::Linear,
-        smooth_minify: matches!(minify, Linear | LinearMipmapNearest | LinearMipmapLinear),
-        smooth_levels: matches!(minify, NearestMipmapLinear | LinearMipmapLinear),
-    };
-    Ok((sampler, !matches!(minify, Nearest | Linear)))
 }

@@ -6,6 +6,7 @@ mod document;
 mod material;
 mod primitive;
 mod restyle;
+mod texture;
 mod tree;
 
 use std::collections::{BTreeMap, HashMap};

@@ -9,8 +9,8 @@ use glam::{Affine3A, Vec3};
 use super::{Model, Part};
 use crate::asset::build::{Builder, Inherited, below, own_name};
 use crate::asset::place::{Node, Surface};
+use crate::phrase::unknown;
 use crate::scene::{At, Object, Restyle};
-use crate::source::unknown;
 
 impl Part {
     /// How far down the path `name` ends, if it is one or more whole steps of it.

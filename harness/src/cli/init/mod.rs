@@ -42,21 +42,20 @@ impl Args {
 
         let commands = Commands::new(&common.project()?, &[]);
         let (update, test) = (commands.plain("update"), commands.plain("test"));
-        if common.json {
-            let files = done
-                .iter()
-                .map(|(path, action)| json!({ "path": path, "action": action }));
-            println!(
-                "{:#}",
-                json!({ "files": Vec::from_iter(files), "next": [update, test] })
-            );
-            return Ok(0);
-        }
-        for (name, action) in done {
-            println!("{action:>9}  {name}");
-        }
-        println!("\nBefore you push, read the top of {WORKFLOW}.");
-        println!("Next, make the first goldens and check against them:\n\n  {update}\n  {test}");
+        let files = done
+            .iter()
+            .map(|(path, action)| json!({ "path": path, "action": action }));
+        let lines = done
+            .iter()
+            .map(|(path, action)| format!("{action:>9}  {path}\n"));
+        common.print(
+            json!({ "files": Vec::from_iter(files), "next": [update, test] }),
+            &format!(
+                "{}\nBefore you push, read the top of {WORKFLOW}.\n\
+                 Next, make the first goldens and check against them:\n\n  {update}\n  {test}",
+                String::from_iter(lines)
+            ),
+        );
         Ok(0)
     }
 }

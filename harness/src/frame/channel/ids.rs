@@ -1,6 +1,7 @@
 //! An id channel and its table of names.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::iter::repeat_n;
 
 use image::RgbImage;
 
@@ -23,29 +24,35 @@ impl Frame {
 
     /// What an id other than 0 stands for: its number, if the table does not say.
     pub fn name(&self, id: u32) -> Name {
-        let listed = self.names().get(id as usize - 1).cloned();
-        listed.unwrap_or_else(|| Name {
-            name: format!("#{id}"),
-            ..Name::default()
-        })
+        name_or_number(id, |index| self.names().get(index).cloned())
     }
 
     /// The same id channel with only the names in view, which may be few among a million.
     pub fn without_unseen_names(&self) -> Self {
+        self.with_names_in_view(|index| self.names().get(index).cloned())
+    }
+
+    /// Numbers the ids in view from 1, and names each by its index, which is one less than it was.
+    pub fn with_names_in_view(&self, name: impl Fn(usize) -> Option<Name>) -> Self {
         let ids = self.ids();
-        let runs = ids.chunk_by(|a, b| a == b).map(|run| run[0]);
-        let seen = BTreeSet::from_iter(runs.filter(|&id| id != 0));
+        let runs = || ids.chunk_by(|a, b| a == b);
+        let seen = BTreeSet::from_iter(runs().map(|run| run[0]).filter(|&id| id != 0));
         let seen = Vec::from_iter(seen);
+        let renumbered = runs().flat_map(|run| {
+            let id = seen
+                .binary_search(&run[0])
+                .map_or(0, |index| index as u32 + 1);
+            repeat_n(pixel(id), run.len())
+        });
         let mut image = RgbImage::new(self.image.width(), self.image.height());
-        for (new, old) in image.pixels_mut().zip(&ids) {
-            new.0 = pixel(seen.binary_search(old).map_or(0, |index| index as u32 + 1));
+        for (pixel, id) in image.pixels_mut().zip(renumbered) {
+            pixel.0 = id;
         }
-        let names = seen.iter().map(|&id| self.name(id)).collect();
         let made = self.provenance.as_ref().map(Provenance::renderer);
         Self {
             image: image.into(),
             provenance: Some(Provenance {
-                names,
+                names: seen.iter().map(|&id| name_or_number(id, &name)).collect(),
                 ..made.unwrap_or_default()
             }),
         }
@@ -79,4 +86,8 @@ impl Frame {
         }
         self.provenance.get_or_insert_default().names = names;
     }
+}
+
+fn name_or_number(id: u32, name: impl Fn(usize) -> Option<Name>) -> Name {
+    name(id as usize - 1).unwrap_or_else(|| Name::plain(&format!("#{id}")))
 }

@@ -103,8 +103,12 @@ impl Channel {
     pub fn encode(&self, size: [u32; 2], values: impl Iterator<Item = Value>) -> DynamicImage {
         let encoding = self.encoding();
         let mut image = RgbImage::new(size[0], size[1]);
+        let mut last = (None, encoding.encode(None));
         for (pixel, value) in image.pixels_mut().zip(values) {
-            pixel.0 = encoding.encode(value);
+            if value != last.0 {
+                last = (value, encoding.encode(value));
+            }
+            pixel.0 = last.1;
         }
         image.into()
     }

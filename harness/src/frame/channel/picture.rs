@@ -68,14 +68,8 @@ impl Channel {
         match self {
             Self::Material | Self::Object | Self::Texture => {
                 let names = BTreeSet::from_iter(data.names().iter().map(|name| &name.name));
-                let entries = names.into_iter().map(|name| {
-                    let whole = Name {
-                        name: name.clone(),
-                        ..Name::default()
-                    };
-                    (name.clone(), name_colour(&whole))
-                });
-                entries.collect()
+                let entry = |name: &String| (name.clone(), name_colour(&Name::plain(name)));
+                names.into_iter().map(entry).collect()
             }
             Self::Uv => vec![entry("u", [0.999, 0.0, 0.0]), entry("v", [0.0, 0.999, 0.0])],
             Self::Normal => vec![

@@ -9,9 +9,8 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 
 use crate::check::{CaseResult, Run};
-use crate::report;
+use crate::report::{self, folder::RESULTS};
 
-const RESULTS: &str = "results.json";
 /// No JSON string holds a raw line break, so these words occur once.
 const END_OF_CASES: &str = "\n  ],\n  \"channels\":";
 

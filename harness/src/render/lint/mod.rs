@@ -10,13 +10,12 @@ use super::effect::Effect;
 use super::material::{self, Purpose};
 use super::passes::Plan;
 use super::passes::contract::{check_features, check_group, check_textures, check_type};
-use super::pipeline::built_in;
 use super::shot;
 use crate::asset::{Material, MaterialShader, World};
 use crate::gpu::Capability;
+use crate::phrase::unknown;
 use crate::scene::{Scene, Values, View};
-use crate::shader::{Binding, BindingKind, Library, Permutation, Program, check_indices};
-use crate::source::unknown;
+use crate::shader::{Binding, BindingKind, Library, Origin, Permutation, Program, check_indices};
 
 /// A scene under inspection.
 pub struct Lint<'a> {
@@ -32,7 +31,7 @@ pub struct Lint<'a> {
 /// The built-in shaders other than materials', in every permutation.
 fn fixed_permutations() -> Vec<Permutation> {
     let effects = Effect::ALL.map(|effect| effect.permutation(false));
-    let others = ["screen", "decode"].map(|name| built_in(name, &[], &[]));
+    let others = ["screen", "decode"].map(|name| Origin::BuiltIn(name).into());
     [
         &effects[..],
         &[Effect::Histogram.permutation(true)],
@@ -43,17 +42,12 @@ fn fixed_permutations() -> Vec<Permutation> {
 
 impl<'a> Lint<'a> {
     pub fn new(library: &'a Library, scene: &'a Scene) -> Result<Self> {
-        let required = scene.requires.iter().map(|name| {
-            let capability = name.get_ref().parse().map(Capability::features);
-            capability.map_err(|why| scene.error(name.span(), why))
-        });
+        let required = super::requirements(scene)?;
         Ok(Self {
             library,
             scene,
             world: World::build(scene)?,
-            features: required
-                .collect::<Result<Vec<_>>>()?
-                .into_iter()
+            features: (required.into_iter().map(Capability::features))
                 .fold(Features::empty(), Features::union),
             translated: HashSet::new(),
         })

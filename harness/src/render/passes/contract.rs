@@ -4,7 +4,6 @@ use anyhow::Result;
 use naga::valid::Capabilities;
 use wgpu::Features;
 
-use crate::render::bind::TABLE_LENGTH;
 use crate::shader::{Binding, Program};
 
 /// As many as every adapter has.
@@ -69,9 +68,7 @@ pub fn check_type(program: &Program, binding: &Binding, expected: &str) -> Resul
 /// Checks that `binding` takes this many of the scene's textures.
 pub fn check_textures(program: &Program, binding: &Binding, given: usize) -> Result<()> {
     check_type(program, binding, "texture_2d<f32>")?;
-    let room = binding
-        .count
-        .map_or(1, |count| if count == 0 { TABLE_LENGTH } else { count });
+    let room = binding.count.unwrap_or(1);
     if given > room as usize {
         let message = format!(
             "`{}` is given {given} textures; expected at most {room}",

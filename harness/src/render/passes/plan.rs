@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use naga::ShaderStage;
-use toml::Spanned;
 
 use super::wiring::{Feed, Wiring};
 use crate::asset::{Draw, World};
-use crate::render::pipeline::built_in;
 use crate::render::shot::view_values;
 use crate::scene::{At, Entry, Pass, Scene, Value, Values, View};
-use crate::shader::{Binding, BindingKind, Library, Origin, Program, Stage, check_indices};
+use crate::shader::{
+    Binding, BindingKind, Library, Origin, Permutation, Program, Stage, check_indices,
+};
 
 /// The image that starts as the lit frame, and ends as the one that is checked.
 pub const COLOR: &str = "color";
@@ -73,7 +73,7 @@ impl Plan {
                 return Err(scene.error(pass.span(), message));
             }
             steps.push(step);
-            if pass.get_ref().srgb {
+            if pass.srgb {
                 steps.push(Step::decode(library, scene.size)?);
             }
         }
@@ -93,13 +93,10 @@ impl Step {
         library: &Library,
         scene: &Scene,
         view: &View,
-        written: &Spanned<Pass>,
+        pass: &At<Pass>,
         wiring: &mut Wiring,
     ) -> Result<Self> {
-        let (pass, fail) = (written.get_ref(), |why: &str| {
-            scene.error(written.span(), why)
-        });
-        pass.check().map_err(|why| fail(&why))?;
+        let fail = |why: &str| scene.error(pass.span(), why);
         let compile = |entry: &Option<At<Entry>>, stage| {
             let compile = |entry| compile(library, scene, view, pass, entry, stage);
             entry.as_ref().map(compile).transpose()
@@ -159,7 +156,7 @@ impl Step {
             label: "decode sRGB".into(),
             programs: vec![
                 screen(library)?,
-                library.compile(&built_in("decode", &[], &[]))?,
+                library.compile(&Origin::BuiltIn("decode").into())?,
             ],
             work: Work::Screen,
             outputs: vec![COLOR.into()],
@@ -243,7 +240,7 @@ impl Step {
 }
 
 fn screen(library: &Library) -> Result<Arc<Program>> {
-    library.compile(&built_in("screen", &[], &[]))
+    library.compile(&Origin::BuiltIn("screen").into())
 }
 
 /// A pass's own values, and in place of them those that the view varies.
@@ -269,10 +266,11 @@ fn compile(
     if !library.has(&path) {
         return Err(scene.error(entry.span(), format!("cannot find {}", path.display())));
     }
-    let mut permutation = built_in("screen", &[], &[]);
-    permutation.root = Origin::File(path);
-    permutation.flags = under(&pass.flags, &view.flags);
-    permutation.constants = under(&pass.constants, &view.constants);
+    let permutation = Permutation {
+        flags: under(&pass.flags, &view.flags),
+        constants: under(&pass.constants, &view.constants),
+        ..Origin::File(path).into()
+    };
     let folders = pass
         .include
         .iter()

@@ -9,9 +9,9 @@ use naga::ImageClass;
 use super::contract::{check_group, check_textures, check_type};
 use super::plan::COLOR;
 use crate::asset::World;
+use crate::phrase::unknown;
 use crate::scene::{Pass, Scene};
 use crate::shader::{Binding, BindingKind, Program};
-use crate::source::unknown;
 
 const PREVIOUS: &str = "previous_";
 
@@ -176,11 +176,7 @@ impl<'a> Wiring<'a> {
         check_textures(socket.program, socket.binding, sources.len())?;
         let mut known = Vec::new();
         if socket.binding.count.is_none() {
-            let written = self
-                .scene
-                .passes
-                .iter()
-                .flat_map(|pass| &pass.get_ref().outputs);
+            let written = self.scene.passes.iter().flat_map(|pass| &pass.outputs);
             let written = written.flat_map(|list| &list.0).chain(&self.images);
             known.extend(
                 self.images

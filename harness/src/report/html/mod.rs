@@ -14,6 +14,7 @@ use serde::Serialize;
 
 use super::{Document, commands, folder, words};
 use crate::check::Run;
+use crate::disk;
 use payload::Payload;
 
 macro_rules! scripts {
@@ -65,7 +66,7 @@ pub fn write(run: &Run, out: &Path) -> Result<()> {
             return Ok(());
         }
         match Payload::read(&image, channel) {
-            Ok(payload) => folder::save(&script, payload.script()?),
+            Ok(payload) => disk::write(&script, payload.script()?),
             // The page says that the image is gone, and the verdict stands.
             Err(_) => Ok(()),
         }
@@ -73,7 +74,7 @@ pub fn write(run: &Run, out: &Path) -> Result<()> {
     payload::probed(run)
         .into_par_iter()
         .try_for_each(save_probe)?;
-    folder::save(&out.join(folder::REPORT), page(run, false))
+    disk::write(&out.join(folder::REPORT), page(run, false))
 }
 
 /// What `write` puts in the folder beside the page.
@@ -85,7 +86,7 @@ pub fn scripts(run: &Run) -> impl Iterator<Item = String> {
 pub fn single_file(run: &Run, out: &Path, path: &Path) -> Result<()> {
     let context = || format!("cannot write {}", path.display());
     folder::refuse_foreign(path, shell::GENERATOR)?;
-    folder::save(path, page(run, true))?;
+    disk::write(path, page(run, true))?;
     let mut page = BufWriter::new(
         File::options()
             .append(true)

@@ -1,7 +1,7 @@
 // Ticked cases, and the command that accepts exactly those.
 
 import { box, button, count, element, span } from "framecheck/dom.js";
-import { caseById, groupBy, run, sceneOf, scenes } from "framecheck/run.js";
+import { caseById, run, sceneOf, scenes } from "framecheck/run.js";
 
 const globs = new Map(run.acceptable.map(([id, scene, name]) => [id, { scene, name }]));
 
@@ -50,7 +50,7 @@ const quote = (word) => (/^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("
 /** One glob for each scene. A bare id would not do: as a substring it also selects longer ids. */
 function filters() {
   const cases = [...caseById.values()].filter(({ id }) => ticked.has(id));
-  return [...groupBy(cases, sceneOf)].map(([scene, chosen]) => {
+  return [...Map.groupBy(cases, sceneOf)].map(([scene, chosen]) => {
     const parts = chosen.flatMap(({ id }) => globs.get(id) ?? []);
     const names = `{${parts.map(({ name }) => name).join(",")}}`;
     const unsettled = scenes.get(scene)?.filter(({ status }) => status !== "pass");

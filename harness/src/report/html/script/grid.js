@@ -4,7 +4,7 @@ import { tickBox } from "framecheck/accept.js";
 import { box, element, paged, span } from "framecheck/dom.js";
 import { picture } from "framecheck/files.js";
 import { matches } from "framecheck/filter.js";
-import { OUTCOMES, groupBy, linkTo, nameOf, outcomeOf } from "framecheck/run.js";
+import { OUTCOMES, linkTo, nameOf, outcomeOf } from "framecheck/run.js";
 
 /** The value of an axis that a case lacks, as one without MSAA does. */
 const OFF = "off";
@@ -76,7 +76,7 @@ function matrix(cases, layer) {
   const down = axes.filter((axis) => axis !== across);
   const rowName = (/** @type {Case} */ { axes }) =>
     down.flatMap(({ name }) => (name in axes ? `${name} ${axes[name]}` : [])).join(", ");
-  const rows = [...groupBy(cases, rowName)]
+  const rows = [...Map.groupBy(cases, rowName)]
     .map(([name, row]) => ({
       name,
       row,

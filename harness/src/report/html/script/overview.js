@@ -6,7 +6,7 @@ import { box, button, count, element, fill, paged, segments, span } from "framec
 import { filter, isFiltering, matches } from "framecheck/filter.js";
 import { sceneGrid } from "framecheck/grid.js";
 import { LAYERS, badge, facts, message, timingBars } from "framecheck/parts.js";
-import { OUTCOMES, caseById, groupBy, linkTo, outcomeOf, run, scenes } from "framecheck/run.js";
+import { OUTCOMES, caseById, linkTo, outcomeOf, run, scenes } from "framecheck/run.js";
 
 const CAUSES_AT_ONCE = 8;
 const SCENES_AT_ONCE = 40;
@@ -27,7 +27,7 @@ const search = element("input", {
 
 /** @param {Case[]} cases */
 function byOutcome(cases) {
-  const groups = groupBy(cases, outcomeOf);
+  const groups = Map.groupBy(cases, outcomeOf);
   const outcomes = /** @type {Outcome[]} */ (Object.keys(OUTCOMES));
   return outcomes.flatMap((outcome) => {
     const number = groups.get(outcome)?.length;

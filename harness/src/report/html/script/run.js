@@ -46,21 +46,4 @@ export const channelsOf = ({ view }) =>
 /** @param {string} id */
 export const linkTo = (id) => `#case=${encodeURIComponent(id).replaceAll("%2F", "/")}`;
 
-/**
- * @template Item, Key
- * @param {Iterable<Item>} items
- * @param {(item: Item) => Key} keyOf
- */
-export function groupBy(items, keyOf) {
-  /** @type {Map<Key, Item[]>} */
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
-  }
-  return groups;
-}
-
-export const scenes = groupBy(run.cases, sceneOf);
+export const scenes = Map.groupBy(run.cases, sceneOf);

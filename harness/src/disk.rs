@@ -1,0 +1,49 @@
+//! Reads and writes whole files, with errors that name them.
+
+use std::path::Path;
+use std::{fmt, fs};
+
+use anyhow::{Context, Result, ensure};
+
+/// The file is git-LFS's stand-in for one that was never fetched.
+#[derive(Debug)]
+pub struct LfsPointer;
+
+impl LfsPointer {
+    /// Takes the start of a file.
+    pub fn refuse(bytes: &[u8]) -> Result<()> {
+        ensure!(!bytes.starts_with(b"version https://git-lfs"), Self);
+        Ok(())
+    }
+}
+
+impl fmt::Display for LfsPointer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("it is a git-LFS pointer; run `git lfs pull`")
+    }
+}
+
+impl std::error::Error for LfsPointer {}
+
+/// Refuses a file that is longer than `limit`.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let read = || {
+        let metadata = fs::metadata(path)?;
+        ensure!(metadata.is_file(), "it is not a file");
+        ensure!(
+            metadata.len() <= limit,
+            "it is over the limit of {} MiB",
+            limit >> 20
+        );
+        let bytes = fs::read(path)?;
+        LfsPointer::refuse(&bytes).map(|()| bytes)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Makes its folder too.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))
+        .and_then(|()| fs::write(path, contents))
+        .with_context(|| format!("cannot write {}", path.display()))
+}

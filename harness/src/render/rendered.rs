@@ -1,0 +1,55 @@
+//! What the renderer gives back for a case.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::frame::Frame;
+use crate::shader::Program;
+
+/// The CPU's share of making a frame, left for another thread to do.
+pub type Conversion = Box<dyn FnOnce() -> Result<Frame> + Send>;
+
+pub struct Rendered {
+    pub frame: Conversion,
+    /// GPU milliseconds for each pass, those shared with other cases included.
+    pub timings: Vec<(String, f64)>,
+    pub ingredients: Ingredients,
+}
+
+/// What went into a frame.
+pub struct Ingredients {
+    pub programs: Vec<Arc<Program>>,
+    /// Models and images.
+    pub assets: Arc<[PathBuf]>,
+}
+
+impl Ingredients {
+    /// A built-in shader is where the project would override it.
+    pub fn files(&self, project: &Path) -> Vec<PathBuf> {
+        let shaders = self.programs.iter().flat_map(|program| {
+            let sources = program.sources.iter();
+            let sources = sources.map(|source| project.join(&source.path));
+            sources.chain(program.files.iter().cloned())
+        });
+        shaders.chain(self.assets.iter().cloned()).collect()
+    }
+}
+
+/// The frame is wrong, which is a failure rather than an error.
+#[derive(Debug)]
+pub struct NotFinite {
+    pub x: u32,
+    pub y: u32,
+}
+
+impl std::fmt::Display for NotFinite {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(
+            formatter,
+            "NaN or infinity in the HDR frame, first at pixel ({}, {})",
+            self.x, self.y
+        )
+    }
+}
