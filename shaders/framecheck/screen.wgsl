@@ -1,4 +1,6 @@
-// One triangle that covers the target: the vertex stage of every full-screen pass.
+// The vertex stage of every full-screen pass that has none of its own.
+
+import framecheck::triangle::{corner_uv, to_clip};
 
 struct Pixel {
     @builtin(position) position: vec4f,
@@ -8,6 +10,6 @@ struct Pixel {
 
 @vertex
 fn cover(@builtin(vertex_index) index: u32) -> Pixel {
-    let uv = vec2f(vec2u(index & 1u, index >> 1u)) * 2.0;
-    return Pixel(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
+    let uv = corner_uv(index);
+    return Pixel(to_clip(uv), uv);
 }

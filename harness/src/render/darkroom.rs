@@ -46,8 +46,12 @@ impl Darkroom {
     pub fn new(shot: &Shot, transport: Transport) -> Result<Self> {
         let (renderer, scene) = (shot.renderer, shot.stage.scene);
         let device = &renderer.gpu.device;
-        let sampling =
-            Inputs::default().sampler("linear_sampler", &texture::linear_sampler(device, None));
+        let sampling = Inputs::default()
+            .sampler("linear_sampler", &texture::linear_sampler(device, None))
+            .sampler(
+                "nearest_sampler",
+                &device.create_sampler(&Default::default()),
+            );
         let lit = texture::target(device, "lit", scene.size, HDR);
         let passes = Passes::new(shot, &lit)?;
 

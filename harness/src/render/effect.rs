@@ -89,16 +89,11 @@ impl Effect {
 impl Renderer {
     pub(super) fn effect(&self, effect: Effect) -> Result<Arc<Pipeline>> {
         let raster = effect.raster();
-        let vertex = raster.as_ref().map(|_| Origin::BuiltIn("screen").into());
         let own = effect.permutation(self.gpu.supports(Capability::SUBGROUPS));
-        let programs = vertex
-            .iter()
-            .chain([&own])
-            .map(|permutation| self.library.compile(permutation));
-        self.pipeline(
-            &format!("{effect:?}"),
-            programs.collect::<Result<_>>()?,
-            raster,
-        )
+        let own = self.library.compile(&own)?;
+        let screen = (raster.is_some() && !own.has_stage(naga::ShaderStage::Vertex))
+            .then(|| self.library.compile(&Origin::BuiltIn("screen").into()));
+        let programs = screen.transpose()?.into_iter().chain([own]);
+        self.pipeline(&format!("{effect:?}"), programs.collect(), raster)
     }
 }

@@ -154,7 +154,6 @@ struct Module<'a> {
 impl<'a> Module<'a> {
     fn new(device: &Device, label: Option<&str>, program: &'a Program) -> Self {
         let source = wgpu::ShaderSource::Naga(Cow::Owned(program.module.clone()));
-        let mut entry_points = program.module.entry_points.iter();
         Self {
             module: device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
             constants: program
@@ -162,7 +161,7 @@ impl<'a> Module<'a> {
                 .iter()
                 .map(|(name, value)| (name.as_str(), *value))
                 .collect(),
-            has_fragment: entry_points.any(|entry| entry.stage == naga::ShaderStage::Fragment),
+            has_fragment: program.has_stage(naga::ShaderStage::Fragment),
         }
     }
 

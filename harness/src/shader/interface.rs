@@ -50,6 +50,10 @@ impl Program {
             .find(|entry| entry.stage == stage)
     }
 
+    pub fn has_stage(&self, stage: ShaderStage) -> bool {
+        self.entry(stage).is_some()
+    }
+
     pub fn inputs(&self, stage: ShaderStage) -> Vec<Varying<'_>> {
         let Some(naga::EntryPoint { function, .. }) = self.entry(stage) else {
             return Vec::new();

@@ -139,7 +139,7 @@ fn the_key_follows_the_code_that_is_kept() {
 
 #[test]
 fn the_digest_follows_overrides_but_not_line_endings() {
-    let name = "shaders/framecheck/screen.wgsl";
+    let name = "shaders/framecheck/triangle.wgsl";
     let plain = with_util("").library();
     let text = plain.files.read(name.as_ref()).unwrap().text;
     let digest = |text: String| Fixture::new(&[(name, &text)]).library().digest();
