@@ -1,7 +1,9 @@
 //! Reads and writes whole files, with errors that name them.
 
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::{fmt, fs};
 
 use anyhow::{Context, Result, ensure};
 
@@ -41,9 +43,20 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// Makes its folder too.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))
-        .and_then(|()| fs::write(path, contents))
-        .with_context(|| format!("cannot write {}", path.display()))
+    write_with(path, |file| file.write_all(contents.as_ref()))
+}
+
+/// Makes the file's folder too.
+pub fn write_with<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<T>,
+) -> Result<()> {
+    let write = || {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let mut file = BufWriter::with_capacity(1 << 16, File::create(path)?);
+        fill(&mut file)?;
+        file.flush()
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,35 +1,59 @@
 //! The files that a failing case leaves in the output folder.
 
+use std::borrow::Cow;
+use std::fs::File;
+use std::io;
 use std::path::Path;
 
 use anyhow::Result;
-use image::{DynamicImage, RgbImage};
+use image::{DynamicImage, GenericImageView, ImageFormat, RgbImage};
 
 use super::Artifacts;
 use crate::disk;
-use crate::frame::{Channel, Frame, is_float};
+use crate::frame::{Channel, Frame, Paletted, is_float};
 
 /// The folder in the output folder that holds them all.
 pub const ARTIFACTS: &str = "failures";
+
+/// A frame, and the file that it was read from, if any.
+pub type Original<'a> = (&'a Frame, Option<&'a Path>);
 
 /// Writes the pictures of a case. `id` must be a relative path without `..`.
 pub fn write(
     out: &Path,
     id: &str,
     channel: Option<&Channel>,
-    golden: Option<&Frame>,
-    actual: &Frame,
-    heat_map: Option<RgbImage>,
+    golden: Option<Original>,
+    actual: Original,
+    heat_map: Option<Paletted>,
 ) -> Result<Artifacts> {
-    let show = |role, frame| save(out, id, role, &picture(frame, channel));
-    let heat_map = heat_map.map(|map| Frame::from(DynamicImage::from(map)));
+    let png = |role| format!("{ARTIFACTS}/{id}.{role}.png");
+    let show = |role, (frame, file): Original| match (picture(frame, channel), file) {
+        // Copying a PNG is far quicker than encoding it again.
+        (Cow::Borrowed(_), Some(file)) if is_png(file) => {
+            disk::write_with(&out.join(png(role)), |copy| {
+                io::copy(&mut File::open(file)?, copy)
+            })?;
+            Ok(png(role))
+        }
+        (picture, _) => save(out, id, role, &picture),
+    };
+    let heat =
+        |map: Paletted| disk::write(&out.join(png("heat")), map.encode()?).map(|()| png("heat"));
+    let (heat_map, (golden, shown)) = rayon::join(
+        || heat_map.map(heat),
+        || {
+            (
+                golden.map(|golden| show("golden", golden)),
+                show("actual", actual),
+            )
+        },
+    );
     Ok(Artifacts {
-        size: [actual.image.width(), actual.image.height()],
-        golden: golden.map(|golden| show("golden", golden)).transpose()?,
-        actual: Some(show("actual", actual)?),
-        heat_map: heat_map
-            .map(|map| save(out, id, "heat", &map))
-            .transpose()?,
+        size: actual.0.image.dimensions().into(),
+        golden: golden.transpose()?,
+        actual: Some(shown?),
+        heat_map: heat_map.transpose()?,
         ..Artifacts::default()
     })
 }
@@ -41,17 +65,22 @@ pub fn save(out: &Path, id: &str, role: &str, frame: &Frame) -> Result<String> {
     Ok(file)
 }
 
+/// A pipe, which can be read only once, is not.
+fn is_png(path: &Path) -> bool {
+    path.is_file() && ImageFormat::from_path(path).is_ok_and(|format| format == ImageFormat::Png)
+}
+
 /// What a browser can show of a frame. It keeps the provenance, for the diagnosis.
-fn picture(frame: &Frame, channel: Option<&Channel>) -> Frame {
+fn picture<'a>(frame: &'a Frame, channel: Option<&Channel>) -> Cow<'a, Frame> {
     let image = match channel {
-        Some(channel) => channel.colours(frame).into(),
-        None if is_float(&frame.image) => tonemap(&frame.image).into(),
-        None => frame.image.clone(),
+        Some(channel) => channel.colours(frame),
+        None if is_float(&frame.image) => tonemap(&frame.image),
+        None => return Cow::Borrowed(frame),
     };
-    Frame {
-        image,
+    Cow::Owned(Frame {
+        image: image.into(),
         provenance: frame.provenance.clone(),
-    }
+    })
 }
 
 /// Reinhard's curve, so that highlights keep their differences; magenta where not finite.

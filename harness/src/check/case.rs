@@ -4,13 +4,12 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use anyhow::Result;
-use image::RgbImage;
 
 use super::candidate::{not_finite, takeover};
 use super::{Artifacts, CaseResult, Checker, ExpectedFailure, Mode, Status, Subject, artifacts};
-use crate::compare::{Verdict, compare};
+use crate::compare::{Judgement, judge};
 use crate::diagnose::Difference;
-use crate::frame::{FORMAT, Frame, is_float};
+use crate::frame::{FORMAT, Frame, Paletted, is_float};
 use crate::golden::{self, Golden, Slot, Store};
 
 /// A subject beside what the store holds for it.
@@ -84,7 +83,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn judge(&self, case: &Case, result: &mut CaseResult) -> Result<Option<RgbImage>> {
+    fn judge(&self, case: &Case, result: &mut CaseResult) -> Result<Option<Paletted>> {
         let Subject {
             frame,
             channel,
@@ -98,7 +97,7 @@ impl Checker<'_> {
                 let criteria = self.criteria(rules, golden, frame, result)?;
                 return Ok(result.record(match channel {
                     Some(channel) => Difference::verdict(channel, golden, frame, &criteria),
-                    None => compare(&golden.image, &frame.image, &criteria),
+                    None => judge(&golden.image, &frame.image, &criteria),
                 }));
             }
         }
@@ -122,14 +121,14 @@ impl Checker<'_> {
         Ok(None)
     }
 
-    fn write_pictures(&self, case: &Case, heat_map: Option<RgbImage>) -> Result<Artifacts> {
+    fn write_pictures(&self, case: &Case, heat_map: Option<Paletted>) -> Result<Artifacts> {
         let Subject { id, channel, .. } = *case.subject;
         artifacts::write(
             &self.project.out,
             id,
             channel,
-            case.whole(),
-            &case.subject.stored(),
+            case.whole().map(|golden| (golden, Some(case.slot.path()))),
+            (&case.subject.stored(), None),
             heat_map,
         )
     }
@@ -218,7 +217,7 @@ impl Subject<'_> {
 
 impl CaseResult {
     /// Gives back the heat map, which is not part of a result.
-    pub(super) fn record(&mut self, verdict: Verdict) -> Option<RgbImage> {
+    pub(super) fn record(&mut self, verdict: Judgement) -> Option<Paletted> {
         self.status = if verdict.failure.is_some() {
             Status::Fail
         } else {

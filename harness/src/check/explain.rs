@@ -85,7 +85,8 @@ impl Checker<'_> {
         actual: &Frame,
     ) -> Result<ChannelArtifacts> {
         let out = &self.project.out;
-        let pictures = artifacts::write(out, id, Some(channel), golden, actual, None)?;
+        let original = golden.map(|golden| (golden, None));
+        let pictures = artifacts::write(out, id, Some(channel), original, (actual, None), None)?;
         let data = |role, frame| artifacts::save(out, id, role, frame);
         Ok(ChannelArtifacts {
             name: channel.name().into(),

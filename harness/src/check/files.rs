@@ -6,14 +6,14 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
-use image::{DynamicImage, GenericImageView, ImageFormat, RgbImage};
+use anyhow::{Result, bail, ensure};
+use image::ImageFormat;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::{Artifacts, CaseResult, Checker, Rules, Run, Status, artifacts};
-use crate::compare::compare;
-use crate::frame::{Frame, is_float};
+use super::{CaseResult, Checker, Rules, Run, Status, artifacts};
+use crate::compare::judge;
+use crate::frame::Frame;
 
 /// Files that should match. In a folder tree, one of them may be missing.
 struct FilePair {
@@ -139,52 +139,23 @@ impl Checker<'_> {
         let actual = actual.as_ref().unwrap_or(&golden);
 
         let criteria = self.criteria(&Rules::default(), &golden, actual, result)?;
-        let heat_map = result.record(compare(&golden.image, &actual.image, &criteria));
+        let heat_map = result.record(judge(&golden.image, &actual.image, &criteria));
         if result.status != Status::Pass {
-            let files = [(&**golden_path, &golden), (actual_path, actual)];
-            result.artifacts = Some(write_pictures(
+            let (golden, actual) = (
+                (&golden, Some(&**golden_path)),
+                (actual, Some(&**actual_path)),
+            );
+            let pictures = artifacts::write(
                 &self.project.out,
                 &pair.id,
-                files,
+                None,
+                Some(golden),
+                actual,
                 heat_map,
-            )?);
+            );
+            result.artifacts = Some(pictures?);
         }
         Ok(())
-    }
-}
-
-/// A PNG is its own picture, and copying it is far quicker than encoding it again.
-fn write_pictures(
-    out: &Path,
-    id: &str,
-    files @ [(golden_path, golden), (actual_path, actual)]: [(&Path, &Frame); 2],
-    heat_map: Option<RgbImage>,
-) -> Result<Artifacts> {
-    let is_png = |(path, frame): (&Path, &Frame)| {
-        let named = ImageFormat::from_path(path).is_ok_and(|format| format == ImageFormat::Png);
-        named && path.is_file() && !is_float(&frame.image)
-    };
-    match heat_map {
-        Some(heat_map) if files.into_iter().all(is_png) => {
-            let heat_map = artifacts::save(out, id, "heat", &DynamicImage::from(heat_map).into())?;
-            let copy = |source, role| {
-                let file = format!("{}{role}.png", heat_map.trim_end_matches("heat.png"));
-                let target = out.join(&file);
-                // Not `fs::copy`, which would carry over a read-only flag.
-                File::open(source)
-                    .and_then(|mut source| io::copy(&mut source, &mut File::create(&target)?))
-                    .with_context(|| format!("cannot write {}", target.display()))
-                    .map(|_| file)
-            };
-            Ok(Artifacts {
-                size: actual.image.dimensions().into(),
-                golden: Some(copy(golden_path, "golden")?),
-                actual: Some(copy(actual_path, "actual")?),
-                heat_map: Some(heat_map),
-                ..Artifacts::default()
-            })
-        }
-        _ => artifacts::write(out, id, None, Some(golden), actual, heat_map),
     }
 }
 

@@ -96,7 +96,11 @@ impl Project {
         self.rules.ignore = config.ignore;
         self.rules.limits = config.limits;
         self.rules.expected_failures = config.expected_failures;
-        self.allow_skips = config.allow_skips;
+        self.allow_skips = config
+            .allow_skips
+            .iter()
+            .map(|name| name.to_lowercase())
+            .collect();
         if let Some(mask) = config.mask {
             let path = source.resolve(mask.get_ref());
             ensure!(

@@ -40,6 +40,15 @@ impl Rect {
         self.y as usize..self.y as usize + self.height as usize
     }
 
+    /// Makes it white in `image`, which it must lie within.
+    pub(super) fn paint(self, image: &mut GrayImage) {
+        let width = image.width() as usize;
+        let pixels: &mut [u8] = image;
+        for y in self.rows() {
+            pixels[y * width..][self.columns()].fill(u8::MAX);
+        }
+    }
+
     /// This box grown by `margin` on every side, less what lies outside a frame of `size`.
     pub(super) fn within(self, (width, height): (u32, u32), margin: u32) -> Self {
         let span = |start: u32, length: u32, limit: u32| {
@@ -80,10 +89,7 @@ impl Criteria {
         let mut mask = self.mask.as_ref().map(Cow::Borrowed);
         for rect in self.ignore.iter().map(|rect| rect.within(size, 0)) {
             let mask = mask.get_or_insert_with(|| Cow::Owned(GrayImage::new(width, height)));
-            let mask: &mut [u8] = mask.to_mut();
-            for y in rect.rows() {
-                mask[y * width as usize..][rect.columns()].fill(u8::MAX);
-            }
+            rect.paint(mask.to_mut());
         }
         mask
     }

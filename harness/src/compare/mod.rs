@@ -36,6 +36,7 @@ pub use limits::{Limits, Percentile};
 pub use regions::Region;
 pub use scores::Scores;
 
+use crate::frame::Paletted;
 use crate::phrase::count;
 pub(crate) use math::to_linear;
 use pair::Pair;
@@ -71,6 +72,14 @@ pub struct Verdict {
     pub heat_map: Option<RgbImage>,
 }
 
+/// A `Verdict` whose heat map is ready to be written.
+#[derive(Default)]
+pub(crate) struct Judgement {
+    pub failure: Option<String>,
+    pub figures: Figures,
+    pub heat_map: Option<Paletted>,
+}
+
 /// What a tolerance found wrong.
 struct Fault {
     what: String,
@@ -79,7 +88,20 @@ struct Fault {
 
 /// Judges `actual` against `golden`.
 pub fn compare(golden: &DynamicImage, actual: &DynamicImage, criteria: &Criteria) -> Verdict {
-    let mut verdict = Verdict::default();
+    let judgement = judge(golden, actual, criteria);
+    Verdict {
+        failure: judgement.failure,
+        figures: judgement.figures,
+        heat_map: judgement.heat_map.map(|map| map.to_rgb()),
+    }
+}
+
+pub(crate) fn judge(
+    golden: &DynamicImage,
+    actual: &DynamicImage,
+    criteria: &Criteria,
+) -> Judgement {
+    let mut verdict = Judgement::default();
     let pair = match Pair::new([golden, actual], criteria) {
         Ok(pair) => pair,
         Err(reason) => {

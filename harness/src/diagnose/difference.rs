@@ -6,11 +6,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use image::{GenericImageView, Rgb, RgbImage};
+use image::{GenericImageView, GrayImage, RgbImage};
 
 use super::measure::{Allowance, describe, distance};
-use crate::compare::{Criteria, MOST_REGIONS, Verdict, compare, regions};
-use crate::frame::{Channel, Frame, Name, Value};
+use crate::compare::{Criteria, Judgement, MOST_REGIONS, judge, regions};
+use crate::frame::{Channel, Frame, Name, Paletted, Value};
 
 /// A crowd is counted in a window that reaches this far each way.
 const REACH: usize = 2;
@@ -38,8 +38,8 @@ impl Difference {
         golden: &Frame,
         actual: &Frame,
         criteria: &Criteria,
-    ) -> Verdict {
-        let mut verdict = Verdict::default();
+    ) -> Judgement {
+        let mut verdict = Judgement::default();
         let same_names = golden
             .names()
             .iter()
@@ -50,7 +50,7 @@ impl Difference {
             return verdict;
         }
         let Some(difference) = Self::new(channel, golden, actual, criteria) else {
-            return compare(&golden.image, &actual.image, criteria);
+            return judge(&golden.image, &actual.image, criteria);
         };
         verdict.figures.severity = Some(difference.severity);
         if difference.fails() {
@@ -62,7 +62,7 @@ impl Difference {
                 .map(|&(pixel, _)| difference.position(pixel));
             verdict.figures.regions = regions(places, actual.image.dimensions());
             verdict.figures.regions.truncate(MOST_REGIONS);
-            verdict.heat_map = Some(difference.heat_map(worst, channel.colours(golden)));
+            verdict.heat_map = Some(difference.heat_map(worst, &channel.colours(golden)));
         }
         verdict
     }
@@ -189,16 +189,20 @@ impl Difference {
     }
 
     /// Changes from red to yellow, over the golden's picture in dim grey.
-    fn heat_map(&self, worst: f32, mut picture: RgbImage) -> RgbImage {
-        for Rgb(colour) in picture.pixels_mut() {
-            *colour = [colour.iter().map(|sample| sample / 10).sum(); 3];
-        }
+    fn heat_map(&self, worst: f32, picture: &RgbImage) -> Paletted {
+        const GREYS: u8 = 76;
+        let mut indices = GrayImage::from_fn(picture.width(), picture.height(), |x, y| {
+            [picture[(x, y)].0.iter().map(|sample| sample / 10).sum()].into()
+        });
         for &(pixel, distance) in &self.changed {
-            let (x, y) = self.position(pixel);
-            let heat = 60.0 + 180.0 * (distance / worst).min(1.0);
-            picture.put_pixel(x, y, Rgb([255, heat as u8, 40]));
+            let heat = f32::from(u8::MAX - GREYS) * (distance / worst).min(1.0);
+            indices[self.position(pixel)] = [GREYS + heat as u8].into();
         }
-        picture
+        let palette = std::array::from_fn(|index| match index as u8 {
+            grey @ ..GREYS => [grey; 3],
+            heat => [255, heat - GREYS + 60, 40],
+        });
+        Paletted { indices, palette }
     }
 }
 

@@ -3,6 +3,7 @@
 mod channel;
 mod decode;
 mod exr;
+mod paletted;
 mod png;
 mod provenance;
 
@@ -15,6 +16,7 @@ use image::DynamicImage;
 
 pub use channel::*;
 pub use decode::{NewerFormat, check_size, decode};
+pub use paletted::Paletted;
 pub use provenance::*;
 
 /// The name of the PNG text chunk or EXR attribute that holds the provenance.
@@ -115,6 +117,19 @@ mod tests {
         let read = Frame::decode(&file, "no-extension".as_ref()).unwrap();
         assert!(read.image == frame.image);
         assert_eq!(read.provenance, frame.provenance);
+    }
+
+    #[test]
+    fn a_paletted_picture_opens_as_its_colours() {
+        let picture = Paletted {
+            indices: ImageBuffer::from_fn(16, 16, |x, y| [(16 * y + x) as u8].into()),
+            palette: std::array::from_fn(|index| [index as u8, 7, !(index as u8)]),
+        };
+        let opened = image::load_from_memory(&picture.encode().unwrap())
+            .unwrap()
+            .into_rgb8();
+        assert_eq!(opened[(3, 1)].0, [19, 7, 236]);
+        assert!(opened == picture.to_rgb());
     }
 
     #[test]

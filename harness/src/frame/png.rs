@@ -5,10 +5,11 @@ use std::io::{BufRead, Seek};
 
 use anyhow::{Context, Result};
 use image::{DynamicImage, ImageBuffer};
-use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Transformations};
+use png::text_metadata::ITXtChunk;
+use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Filter, Info, Transformations};
 
-use super::PROVENANCE_KEY;
 use super::decode::check_size;
+use super::{PROVENANCE_KEY, Paletted};
 
 /// The pixels, and the provenance's JSON.
 pub fn decode(file: impl BufRead + Seek) -> Result<(DynamicImage, Option<String>)> {
@@ -67,28 +68,46 @@ pub fn decode(file: impl BufRead + Seek) -> Result<(DynamicImage, Option<String>
 }
 
 pub fn encode(image: &DynamicImage, provenance: Option<String>) -> Result<Vec<u8>> {
-    let mut file = Vec::new();
-    let mut encoder = Encoder::new(&mut file, image.width(), image.height());
-    let color = image.color();
-    encoder.set_color(match color.channel_count() {
+    let (color, mut info) = (
+        image.color(),
+        Info::with_size(image.width(), image.height()),
+    );
+    info.color_type = match color.channel_count() {
         1 => ColorType::Grayscale,
         2 => ColorType::GrayscaleAlpha,
         3 => ColorType::Rgb,
         _ => ColorType::Rgba,
-    });
+    };
     let mut data = Cow::from(image.as_bytes());
     if color.bytes_per_pixel() > color.channel_count() {
-        encoder.set_depth(BitDepth::Sixteen);
+        info.bit_depth = BitDepth::Sixteen;
         for sample in data.to_mut().as_chunks_mut().0 {
             *sample = u16::from_ne_bytes(*sample).to_be_bytes();
         }
     }
-    encoder.set_compression(Compression::Fast);
-    if let Some(json) = provenance {
-        encoder.add_itxt_chunk(PROVENANCE_KEY.into(), json)?;
+    let text = provenance.map(|json| ITXtChunk::new(PROVENANCE_KEY, json));
+    info.utf8_text.extend(text);
+    write(info, &data)
+}
+
+impl Paletted {
+    /// The bytes of a PNG file.
+    pub fn encode(&self) -> Result<Vec<u8>> {
+        let mut info = Info::with_size(self.indices.width(), self.indices.height());
+        info.color_type = ColorType::Indexed;
+        info.palette = Some(self.palette.as_flattened().into());
+        write(info, &self.indices)
     }
+}
+
+fn write(info: Info, data: &[u8]) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = Encoder::with_info(&mut file, info)?;
+    encoder.set_compression(Compression::Fast);
+    // Nearly as small as Paeth on rendered frames, and several times as quick to undo.
+    encoder.set_filter(Filter::Sub);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&data)?;
+    writer.write_image_data(data)?;
     writer.finish()?;
     Ok(file)
 }

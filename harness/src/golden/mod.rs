@@ -104,6 +104,10 @@ impl Store {
 }
 
 impl Slot {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn bytes(&self) -> Result<Option<Vec<u8>>> {
         match fs::read(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),

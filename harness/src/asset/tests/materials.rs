@@ -12,6 +12,15 @@ pub fn png(image: &RgbaImage) -> Vec<u8> {
     bytes.into_inner()
 }
 
+fn half_a_jpeg() -> Vec<u8> {
+    let image = image::RgbImage::from_fn(64, 64, |x, y| [(x * y) as u8; 3].into());
+    let mut file = Vec::new();
+    image
+        .write_with_encoder(image::codecs::jpeg::JpegEncoder::new(&mut file))
+        .unwrap();
+    file[..file.len() / 2].into()
+}
+
 fn scene(material: &str, texture: &str) -> String {
     format!(
         "materials.m = {{ {material} }}\ntextures.t = {{ {texture} }}\nobjects = [{{ shape = 'box', material = 'm' }}]"
@@ -76,6 +85,7 @@ fn a_file_is_colour_or_data_by_its_use() {
 #[rstest]
 #[case::text(b"hello".into(), "cannot decode")]
 #[case::wide(png(&RgbaImage::new(8193, 1)), "8192 texels a side")]
+#[case::cut_short(half_a_jpeg(), "truncated")]
 fn a_bad_image_is_located(#[case] bytes: Vec<u8>, #[case] why: &str) {
     let folder = Folder::new(scene("color_map = 't'", "file = 'a.png'")).with("a.png", bytes);
     let error = folder.text(folder.world().err());

@@ -277,7 +277,7 @@ fn the_manuals_examples_build() {
 #[case("/nodes/2", json!({ "children": [0] }), "cycle")]
 #[case("/nodes/1", json!({ "children": [1] }), "cycle")]
 #[case("/skins/0", json!({ "joints": [] }), "joint 0 is out of range")]
-#[case("/images/0", json!({ "bufferView": 0 }), "image 0: it is not an image")]
+#[case("/images/0", json!({ "bufferView": 0 }), "image 0: it is not a PNG")]
 #[case("/nodes/1", json!({ "name": "Windows" }), "unknown part `Window`; did you mean `Windows`?")]
 fn a_fault_is_named(#[case] pointer: &str, #[case] change: Value, #[case] why: &str) {
     let folder = Gltf::elaborate()

@@ -101,6 +101,10 @@ pub(super) fn map(pair: &Pair, ppd: Ppd) -> FlipMap {
                     continue;
                 }
                 tiles.iter_mut().for_each(Tile::make_linear);
+                // Reading a fresh page before writing it would fault twice, and interrupt every core.
+                for row in errors.chunks_exact_mut(width as usize) {
+                    row[area.columns()].fill(0.0);
+                }
                 for &exposure in &exposures {
                     for (observer, tile) in observers.iter_mut().zip(&*tiles) {
                         observer.look(tile, exposure);

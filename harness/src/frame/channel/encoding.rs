@@ -34,6 +34,7 @@ pub enum Scale {
 impl Encoding {
     pub const NOT_FINITE: [u8; 3] = [255; 3];
 
+    #[inline]
     pub fn encode(&self, value: Value) -> [u8; 3] {
         let Some(value) = value else { return [0; 3] };
         let used = &value[..self.components];
@@ -44,6 +45,7 @@ impl Encoding {
         pixel(used.iter().fold(0, pack))
     }
 
+    #[inline]
     pub fn decode(&self, pixel: [u8; 3]) -> Value {
         if pixel == Self::NOT_FINITE {
             return Some([f32::NAN; 3]);

@@ -103,12 +103,9 @@ impl Channel {
     pub fn encode(&self, size: [u32; 2], values: impl Iterator<Item = Value>) -> DynamicImage {
         let encoding = self.encoding();
         let mut image = RgbImage::new(size[0], size[1]);
-        let mut last = (None, encoding.encode(None));
-        for (pixel, value) in image.pixels_mut().zip(values) {
-            if value != last.0 {
-                last = (value, encoding.encode(value));
-            }
-            pixel.0 = last.1;
+        let pixels = values.map(once_a_run(|value| encoding.encode(value)));
+        for (pixel, encoded) in image.pixels_mut().zip(pixels) {
+            pixel.0 = encoded;
         }
         image.into()
     }
@@ -116,9 +113,22 @@ impl Channel {
     /// The values that `encode` stored, row by row, with 0 for unused components.
     pub fn decode(&self, data: &DynamicImage) -> Vec<Value> {
         let encoding = self.encoding();
-        let data = data.to_rgb8();
-        data.pixels()
-            .map(|pixel| encoding.decode(pixel.0))
+        let decode = once_a_run(|pixel| encoding.decode(pixel));
+        data.to_rgb8()
+            .pixels()
+            .map(|pixel| pixel.0)
+            .map(decode)
             .collect()
+    }
+}
+
+/// `convert`, called once for each run of equal inputs, of which most channels have few.
+fn once_a_run<In: Copy + PartialEq, Out: Copy>(
+    convert: impl Fn(In) -> Out,
+) -> impl FnMut(In) -> Out {
+    let mut last = None;
+    move |input| match last {
+        Some((known, output)) if known == input => output,
+        _ => last.insert((input, convert(input))).1,
     }
 }

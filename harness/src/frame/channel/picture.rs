@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use image::{DynamicImage, Rgb, RgbImage};
 
-use super::Channel;
+use super::{Channel, once_a_run};
 use crate::frame::{Frame, Name};
 
 type Colour = [u8; 3];
@@ -42,16 +42,13 @@ impl Channel {
 
     /// The picture with nothing drawn over it. A value has the same colour in every frame.
     pub fn colours(&self, data: &Frame) -> RgbImage {
-        let mut picture = RgbImage::new(data.image.width(), data.image.height());
-        let mut last = (None, [0; 3]);
-        for (pixel, value) in picture.pixels_mut().zip(self.decode(&data.image)) {
-            if value != last.0 {
-                last = (
-                    value,
-                    value.map_or([0; 3], |value| self.colour(value, data)),
-                );
-            }
-            pixel.0 = last.1;
+        let (encoding, mut picture) = (self.encoding(), data.image.to_rgb8());
+        let mut colour = once_a_run(|pixel| {
+            let value = encoding.decode(pixel);
+            value.map_or([0; 3], |value| self.colour(value, data))
+        });
+        for Rgb(pixel) in picture.pixels_mut() {
+            *pixel = colour(*pixel);
         }
         picture
     }

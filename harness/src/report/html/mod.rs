@@ -3,12 +3,11 @@
 mod payload;
 pub mod shell;
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -66,7 +65,7 @@ pub fn write(run: &Run, out: &Path) -> Result<()> {
             return Ok(());
         }
         match Payload::read(&image, channel) {
-            Ok(payload) => disk::write(&script, payload.script()?),
+            Ok(payload) => disk::write_with(&script, |file| payload.write_script(file)),
             // The page says that the image is gone, and the verdict stands.
             Err(_) => Ok(()),
         }
@@ -84,20 +83,16 @@ pub fn scripts(run: &Run) -> impl Iterator<Item = String> {
 
 /// Writes the report to `path` as one file, with the images from `out` inside it.
 pub fn single_file(run: &Run, out: &Path, path: &Path) -> Result<()> {
-    let context = || format!("cannot write {}", path.display());
     folder::refuse_foreign(path, shell::GENERATOR)?;
-    disk::write(path, page(run, true))?;
-    let mut page = BufWriter::new(
-        File::options()
-            .append(true)
-            .open(path)
-            .with_context(context)?,
-    );
-    for (file, channel) in payload::all(run) {
-        let element = shell::json_element(file, &Payload::read(&out.join(file), channel)?);
-        page.write_all(element.as_bytes()).with_context(context)?;
-    }
-    page.flush().with_context(context)
+    disk::write_with(path, |html| {
+        html.write_all(page(run, true).as_bytes())?;
+        payload::all(run)
+            .into_iter()
+            .try_for_each(|(file, channel)| {
+                let payload = Payload::read(&out.join(file), channel).map_err(io::Error::other)?;
+                html.write_all(shell::json_element(file, &payload).as_bytes())
+            })
+    })
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {

@@ -3,18 +3,22 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::shell;
 use crate::check::Run;
 use crate::frame::{Channel, Encoding, Frame};
 
+const PNG: &str = "image/png";
+
 #[derive(Serialize)]
 pub struct Payload {
-    url: String,
+    #[serde(rename = "url", serialize_with = "as_url")]
+    png: Vec<u8>,
     channel: Option<Key>,
 }
 
@@ -40,19 +44,27 @@ impl Payload {
             })
         };
         Ok(Self {
-            url: shell::data_url("image/png", &bytes),
             channel: channel.map(Channel::named).map(key).transpose()?,
+            png: bytes,
         })
     }
 
     /// Hands the payload to whoever added the script to the page.
-    pub fn script(&self) -> Result<String> {
+    pub fn write_script(&self, file: &mut impl Write) -> io::Result<()> {
         // The address is nearly all of it, and needs no escaping.
-        let (url, channel) = (&self.url, serde_json::to_string(&self.channel)?);
-        Ok(format!(
-            "document.currentScript.payload = {{ url: \"{url}\", channel: {channel} }};\n"
-        ))
+        let (url, channel) = (
+            shell::data_url(PNG, &self.png),
+            serde_json::to_string(&self.channel)?,
+        );
+        writeln!(
+            file,
+            "document.currentScript.payload = {{ url: \"{url}\", channel: {channel} }};"
+        )
     }
+}
+
+fn as_url<S: Serializer>(png: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&shell::data_url(PNG, png))
 }
 
 /// The images that the pixel probe reads.

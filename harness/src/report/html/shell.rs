@@ -1,8 +1,10 @@
 //! A page that needs nothing beside it: its styles, scripts and data are all inside.
 
 use std::collections::BTreeMap;
+use std::fmt::{self, Display};
 
-use base64::prelude::*;
+use base64::display::Base64Display;
+use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
 
 /// Marks a page as ours.
@@ -25,7 +27,7 @@ pub fn page(title: &str, styles: &[&str], scripts: &[Script], data: &impl Serial
         let module = format!("{text}//# sourceURL={name}");
         (
             format!("framecheck/{name}"),
-            data_url("text/javascript", module.as_bytes()),
+            data_url("text/javascript", module.as_bytes()).to_string(),
         )
     };
     let imports: BTreeMap<_, _> = SCRIPTS.iter().chain(scripts).map(import).collect();
@@ -58,10 +60,9 @@ pub fn json_element(id: &str, data: &impl Serialize) -> String {
     format!("<script type=\"application/json\" id=\"{id}\">{json}</script>\n")
 }
 
-pub fn data_url(media_type: &str, bytes: &[u8]) -> String {
-    let mut url = format!("data:{media_type};base64,");
-    BASE64_STANDARD.encode_string(bytes, &mut url);
-    url
+pub fn data_url(media_type: &str, bytes: &[u8]) -> impl Display {
+    let text = Base64Display::new(bytes, &STANDARD);
+    fmt::from_fn(move |formatter| write!(formatter, "data:{media_type};base64,{text}"))
 }
 
 pub fn escape(text: &str) -> String {
