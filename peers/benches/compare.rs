@@ -9,9 +9,9 @@ use std::thread;
 use framecheck::compare::{Ppd, flip};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbImage};
-use nv_flip::FlipImageRgb8;
+use peers::Target::Faster;
 use peers::pictures::{landscape, with_fault, with_noise};
-use peers::{Table, race, run};
+use peers::{Table, nv, race, run};
 
 const SMALL: (&str, u32, u32) = ("384×216", 384, 216);
 const LARGE: [(&str, u32, u32); 2] = [("1080p", 1920, 1080), ("4K", 3840, 2160)];
@@ -38,22 +38,14 @@ fn flip_map(table: &Table, name: &str, golden: &RgbImage) {
         ))
     };
     // Both start from 8-bit pixels in memory.
-    let mut theirs = || {
-        let [golden, actual] = (images.each_ref())
-            .map(|image| FlipImageRgb8::with_data(image.width(), image.height(), image));
-        black_box(nv_flip::flip(
-            golden,
-            actual,
-            nv_flip::DEFAULT_PIXELS_PER_DEGREE,
-        ));
-    };
+    let mut theirs = || drop(black_box(nv::flip(&images[0], &images[1])));
     let rounds = (10_000 / golden.height()) as usize;
     let work = format!("FLIP map, {name}, every pixel different");
     table.row(
         &work,
         "nv-flip",
         race(rounds, [&mut ours, &mut theirs]),
-        16.0,
+        Faster(16.0),
     );
 }
 
@@ -79,7 +71,12 @@ fn files(table: &Table, name: &str, golden: &RgbImage) {
             )
         };
         let times = race(11, [&mut ours, &mut theirs]);
-        table.row(&format!("Two {name} PNGs, {work}"), "odiff", times, target);
+        table.row(
+            &format!("Two {name} PNGs, {work}"),
+            "odiff",
+            times,
+            Faster(target),
+        );
     }
 }
 
@@ -121,7 +118,7 @@ fn folders(table: &Table, golden: &RgbImage) {
         "Folders of 1,000 mixed 384×216 pairs",
         "odiff, two at a time",
         times,
-        2.0,
+        Faster(2.0),
     );
 }
 

@@ -1,5 +1,6 @@
 //! What the checks and benchmarks against other tools share.
 
+pub mod nv;
 pub mod pictures;
 mod table;
 mod timing;
@@ -7,8 +8,8 @@ mod timing;
 use std::env;
 use std::path::PathBuf;
 
-pub use table::Table;
-pub use timing::{race, run};
+pub use table::{Table, Target};
+pub use timing::{race, run, time};
 
 /// The `framecheck` command that was built with the same profile as the running benchmark.
 pub fn framecheck() -> PathBuf {

@@ -1,33 +1,45 @@
 use std::time::Duration;
 
-/// A Markdown table of our times beside a peer's, printed as its rows come.
+/// What our time is held to, beside another.
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// At least this many times as fast.
+    Faster(f64),
+    /// At most this many times as long.
+    Within(f64),
+    /// Only measured.
+    None,
+}
+
+/// A Markdown table, printed as its rows come.
 pub struct Table(());
 
 impl Table {
     pub fn start() -> Self {
-        Self::line(["Work", "Peer", "Its time", "Ours", "Ratio", "Target"]);
-        Self::line(["---", "---", "---:", "---:", "---:", "---"]);
+        println!("\n| Work | Time | Beside | Time | Ratio | Target |\n|---|--:|---|--:|---|---|");
         Self(())
     }
 
-    /// `target` is how many times faster than the peer we mean to be.
-    pub fn row(&self, work: &str, peer: &str, [ours, theirs]: [Duration; 2], target: f64) {
-        let ratio = theirs.div_duration_f64(ours);
-        let time = |time: Duration| format!("{:.1} ms", time.as_secs_f64() * 1e3);
-        let target = format!("{target}×{}", if ratio < target { " missed" } else { "" });
-        Self::line([
-            work,
-            peer,
-            &time(theirs),
-            &time(ours),
-            &format!("{ratio:.1}×"),
-            &target,
-        ]);
-    }
-
-    fn line([work, peer, theirs, ours, ratio, target]: [&str; 6]) {
-        println!(
-            "| {work:44} | {peer:16} | {theirs:>10} | {ours:>10} | {ratio:>6} | {target:10} |"
-        );
+    pub fn row(&self, work: &str, beside: &str, [ours, theirs]: [Duration; 2], target: Target) {
+        let ratio = ours.div_duration_f64(theirs);
+        let (shown, target, met) = match target {
+            Target::Faster(least) => (
+                format!("{:.1}× as fast", 1.0 / ratio),
+                format!("{least}×"),
+                ratio * least <= 1.0,
+            ),
+            Target::Within(most) => (
+                format!("{ratio:.2}× as long"),
+                format!("{most}×"),
+                ratio <= most,
+            ),
+            Target::None => (format!("{ratio:.2}× as long"), String::new(), true),
+        };
+        let missed = if met { "" } else { ", **missed**" };
+        let [ours, theirs] = [ours, theirs].map(|time| match time.as_secs_f64() {
+            seconds @ 0.1.. => format!("{seconds:.2} s"),
+            seconds => format!("{:.1} ms", seconds * 1e3),
+        });
+        println!("| {work} | {ours} | {beside} | {theirs} | {shown} | {target}{missed} |");
     }
 }

@@ -7,12 +7,16 @@ pub fn race<const N: usize>(rounds: usize, mut contenders: [&mut dyn FnMut(); N]
     let mut times = [(); N].map(|()| Vec::new());
     for _ in 0..=rounds {
         for (contender, times) in contenders.iter_mut().zip(&mut times) {
-            let start = Instant::now();
-            contender();
-            times.push(start.elapsed());
+            times.push(time(contender));
         }
     }
     times.map(|mut times| *times[1..].select_nth_unstable(rounds / 2).1)
+}
+
+pub fn time(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
 }
 
 /// Runs `command` quietly. It must exit with `code`, so that a quick error is never timed as work.
