@@ -6,6 +6,7 @@ mod watch;
 
 use std::collections::BTreeSet;
 
+use rstest::rstest;
 use serde_json::Value;
 
 use crate::support::{Outcome, Project};
@@ -130,6 +131,66 @@ fn doctor_says_which_adapter_is_chosen() {
 }
 
 #[test]
+fn doctor_heeds_the_capabilities_that_it_is_told_of() {
+    let project = Project::empty();
+    project
+        .run("doctor --require subgroups")
+        .exits(0)
+        .says("subgroups");
+    let without = project.run("doctor --without subgroups").exits(0);
+    assert!(!without.stdout.contains("subgroups"));
+    project
+        .run("doctor --without subgroups --require subgroups")
+        .exits(2)
+        .says("lacks subgroups");
+}
+
+#[rstest]
+fn a_reader_that_has_gone_changes_no_exit_code(
+    #[values(
+        "init",
+        "list",
+        "lint",
+        "update",
+        "accept",
+        "prune",
+        "schema",
+        "completions bash"
+    )]
+    command: &str,
+    #[values("", "--json")] format: &str,
+) {
+    let project = Project::with_scene("sky", "size = [8, 8]");
+    if command == "accept" {
+        project.run("test").exits(1);
+    }
+    project.write("golden/orphan.png", "");
+    let (_, writer) = std::io::pipe().unwrap();
+    let mut command = project.command(&format!("{command} {format}"));
+    assert_eq!(Outcome::of(command.stdout(writer)).exits(0).stderr, "");
+}
+
+#[test]
+fn a_name_commands_neither_a_terminal_nor_a_runner() {
+    let project = Project::with_scene(
+        "a",
+        "[[objects]]\nshape = 'box'\nname = '##[error]\u{9b}2J'",
+    );
+    let listed = Outcome::of(
+        project
+            .command("list --parts")
+            .env("GITHUB_ACTIONS", "true"),
+    );
+    let lines: Vec<_> = listed.stdout.lines().collect();
+    assert!(
+        lines[0].starts_with("::stop-commands::"),
+        "{}",
+        listed.text()
+    );
+    assert_eq!(lines[1], "a: ##[error]\u{fffd}2J");
+}
+
+#[test]
 fn timings_name_each_pass() {
     let run = Project::with_scene("ball", BALL)
         .run("update sky01 --timings --json")
@@ -181,6 +242,10 @@ fn a_skip_fails_unless_the_project_allows_it() {
 fn every_adapter_is_run_and_can_fail() {
     let project = Project::with_scene("ball", BALL);
     project.run("test --adapter all").exits(1);
+    project
+        .run("test --adapter all --single-file a.html")
+        .exits(2)
+        .says("one run");
     project.run("update").exits(0);
     let runs = project.run("test --adapter all --json").exits(0).json();
     assert_eq!(

@@ -135,14 +135,7 @@ fn a_fault_of_a_shader_is_located(
     "nothing is written to `glow`"
 )]
 #[case::size("params", "size = [2, 2]\nparams", "a.toml:4:", "the scene's size")]
-#[case::no_stage(
-    "fragment = \"a.wgsl\"",
-    "",
-    "a.toml:4:",
-    "either `fragment` or `compute`"
-)]
 #[case::wrong_stage("fragment", "compute", "a.wgsl", "expected a compute entry point")]
-#[case::no_vertex("params", "draw = \"objects\"\nparams", "a.toml:4:", "needs `vertex`")]
 #[case::axis(
     "[[passes]]",
     "matrix.constants.GIAN = [1, 2]\n[[passes]]",
@@ -160,6 +153,20 @@ fn a_fault_of_a_scene_is_located(
         .exits(1)
         .says(place)
         .says(words);
+}
+
+#[rstest]
+#[case::no_stage("fragment = \"a.wgsl\"", "", "either `fragment` or `compute`")]
+#[case::no_vertex("params", "draw = \"objects\"\nparams", "needs `vertex`")]
+fn keys_that_make_no_pass_stop_the_scene_from_loading(
+    #[case] old: &str,
+    #[case] new: &str,
+    #[case] words: &str,
+) {
+    let project = project(&SCENE.replace(old, new), SHADER);
+    for command in ["list", "lint"] {
+        project.run(command).exits(2).says("a.toml:4:").says(words);
+    }
 }
 
 #[test]
