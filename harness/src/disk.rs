@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -59,4 +59,13 @@ pub fn write_with<T>(
         file.flush()
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// One spelling for each file, even one that does not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    match (path.canonicalize(), path.parent(), path.file_name()) {
+        (Ok(real), ..) => real,
+        (_, Some(parent), Some(name)) => resolved(&Path::new(".").join(parent)).join(name),
+        _ => path.into(),
+    }
 }

@@ -33,6 +33,13 @@ fn record_mip(level: f32, weight: f32) {
 
 fn pack_channels(surface: Surface, uv: vec2f, depth: f32, shadow: f32, ids: vec3u) -> Channels {
     let level = select(-1.0, mip.x / mip.y, mip.y > 0.0);
+    // Packing hides NaN and infinity. This number has them too, and its top byte shows it.
+    let size = length(vec3f(
+        length(vec4f(surface.normal, surface.roughness)),
+        length(vec4f(surface.albedo, surface.metallic)),
+        length(exposed),
+    ));
+    let shares = pack4x8unorm(vec4f(surface.roughness, surface.metallic, shadow, 0.0));
     return Channels(
         vec4u(bitcast<vec3u>(vec3f(uv, depth)), ids.x),
         vec4u(
@@ -42,7 +49,7 @@ fn pack_channels(surface: Surface, uv: vec2f, depth: f32, shadow: f32, ids: vec3
             bitcast<u32>(level),
         ),
         vec4u(
-            pack4x8unorm(vec4f(surface.roughness, surface.metallic, shadow, 0.0)),
+            insertBits(bitcast<u32>(size), shares, 0, 24),
             ids.y | (ids.z << 16u),
             pack2x16unorm(exposed.xy),
             pack2x16unorm(exposed.zw),

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
 
-use super::candidate::{not_finite, takeover};
 use super::{CaseResult, Filter, Project, Run, Status};
 use crate::frame::{Channel, Frame};
 use crate::golden::{self, Golden, Store, check_id};
@@ -93,8 +92,7 @@ impl Acceptance<'_> {
             "{file} is not a golden's format"
         );
         let channel = case.axes.get("channel").map(|name| Channel::named(name));
-        not_finite(&frame, channel.as_ref())
-            .map_or(Ok(()), |problem| Err(anyhow::anyhow!(problem)))?;
+        frame.ensure_finite(channel.as_ref())?;
 
         let store = Store::of(&self.project.root);
         let compared = store.slot(&case.id, &frame)?;
@@ -113,7 +111,7 @@ impl Acceptance<'_> {
         } else {
             compared.write(&bytes)?;
             if let Golden::Whole(old) = golden {
-                result.notes.extend(takeover(&old, &frame));
+                result.notes.extend(golden::takeover(&old, &frame));
             }
         }
         result.written = true;

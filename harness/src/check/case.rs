@@ -5,12 +5,11 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::candidate::{not_finite, takeover};
 use super::{Artifacts, CaseResult, Checker, ExpectedFailure, Mode, Status, Subject, artifacts};
 use crate::compare::{Judgement, judge};
 use crate::diagnose::Difference;
 use crate::frame::{FORMAT, Frame, Paletted, is_float};
-use crate::golden::{self, Golden, Slot, Store};
+use crate::golden::{self, Golden, Slot, Store, takeover};
 
 /// A subject beside what the store holds for it.
 struct Case<'a> {
@@ -44,8 +43,9 @@ impl Checker<'_> {
             bytes,
             golden,
         };
-        if let Some(problem) = not_finite(subject.frame, subject.channel) {
-            result.set(Status::Fail, problem);
+        if let Err(place) = subject.frame.ensure_finite(subject.channel) {
+            result.set(Status::Fail, place.to_string());
+            result.not_finite = Some(place);
             if self.mode == Mode::Test {
                 result.artifacts = Some(self.write_pictures(&case, None)?);
             }

@@ -1,5 +1,6 @@
 //! Gathers the evidence of a view with a failure, and hands it to the diagnosis.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use anyhow::Result;
@@ -60,6 +61,10 @@ impl Checker<'_> {
         for result in results.iter_mut().filter(|result| differs(result)) {
             result.causes.clone_from(&causes);
         }
+        let is_object = |it: &&Subject| it.channel == Some(&Channel::Object);
+        if let Some(objects) = channels.iter().find(is_object) {
+            name_what_is_not_finite(results, objects.frame);
+        }
         Ok(files)
     }
 
@@ -116,6 +121,18 @@ impl Checker<'_> {
             _ => {}
         }
         Ok(())
+    }
+}
+
+fn name_what_is_not_finite(results: &mut [CaseResult], objects: &Frame) {
+    let ids = LazyCell::new(|| objects.ids());
+    for result in results {
+        if let (Some(place), Some(message)) = (result.not_finite, &mut result.message) {
+            *message += &match ids.get(place.pixel) {
+                None | Some(0) => ", in the background".into(),
+                Some(&id) => format!(", on `{}`", objects.name(id)),
+            };
+        }
     }
 }
 

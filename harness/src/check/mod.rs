@@ -2,7 +2,6 @@
 
 mod accept;
 mod artifacts;
-mod candidate;
 mod case;
 mod criteria;
 mod explain;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::compare::{Figures, Tolerance};
 pub use crate::diagnose::{Cause, Stage};
-use crate::frame::Provenance;
+use crate::frame::{NotFinite, Provenance};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -50,6 +50,8 @@ pub struct CaseResult {
     pub artifacts: Option<Artifacts>,
     /// The key in `Run::channels` of the channels that go with this case.
     pub view: Option<String>,
+    #[serde(skip)]
+    pub not_finite: Option<NotFinite>,
 }
 
 /// Paths are relative to the output folder, with forward slashes.

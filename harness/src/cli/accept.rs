@@ -28,6 +28,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
         let project = common.project()?;
+        if let Some(zip) = self.filter.iter().find(|word| word.ends_with(".zip")) {
+            bail!("`{zip}` would be a filter; to accept a CI artifact, put --from before it");
+        }
         let filter = Filter::new(&self.filter)?;
         let mut output = match &self.from {
             Some(path) => Download::find(path)

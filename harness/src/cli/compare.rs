@@ -36,8 +36,10 @@ impl Args {
             path.metadata()
                 .with_context(|| format!("cannot read {}", path.display()))?;
         }
-        // Clearing the output folder must not remove the very pictures being compared.
-        while inputs.iter().any(|path| is_artifact(path, &project.out)) {
+        // Clearing the output folder must remove neither what is compared nor what `accept` needs.
+        while inputs.iter().any(|path| is_artifact(path, &project.out))
+            || awaits_accept(&project.out)
+        {
             project.out.push("compare");
         }
         report::clear(&project.out)?;
@@ -58,6 +60,11 @@ impl Args {
         report::print(&run, &project, common.json, &[]);
         Ok(run.exit_code())
     }
+}
+
+fn awaits_accept(out: &Path) -> bool {
+    let cases = report::read(out).unwrap_or_default().cases;
+    cases.iter().any(report::is_acceptable)
 }
 
 /// Whether `path` lies inside `out`, among the pictures of the last run there.

@@ -18,11 +18,12 @@ mod watch;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use serde_json::json;
 
 use crate::check::Project;
+use crate::golden::Store;
 use crate::report::console;
 use crate::{gpu, scene};
 
@@ -63,6 +64,11 @@ impl Common {
     fn project(&self) -> Result<Project> {
         let mut project = Project::find(self.directory.as_deref().unwrap_or(".".as_ref()))?;
         if let Some(out) = &self.out {
+            ensure!(
+                !Store::of(&project.root).contains(out),
+                "--out would write over the goldens in {}; `framecheck update` is what makes them",
+                out.display()
+            );
             project.out.clone_from(out);
         }
         Ok(project)

@@ -93,7 +93,7 @@ pub fn causes(evidence: &Evidence) -> Vec<Cause> {
             vec![one(
                 None,
                 Stage::Post,
-                "the picture changed, but not the HDR luminance before glare and the tonemap",
+                "the picture changed, but not the HDR luminance before passes, glare and the tonemap",
             )]
         }
         // Without channels, the change could be anywhere before this.

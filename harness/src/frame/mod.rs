@@ -3,6 +3,7 @@
 mod channel;
 mod decode;
 mod exr;
+mod not_finite;
 mod paletted;
 mod png;
 mod provenance;
@@ -16,6 +17,7 @@ use image::DynamicImage;
 
 pub use channel::*;
 pub use decode::{NewerFormat, check_size, decode};
+pub use not_finite::NotFinite;
 pub use paletted::Paletted;
 pub use provenance::*;
 

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 pub use id::check_id;
 
-use crate::disk::LfsPointer;
+use crate::disk::{LfsPointer, resolved};
 use crate::frame::{Frame, NewerFormat};
 
 const EXTENSIONS: [&str; 2] = ["png", "exr"];
@@ -37,6 +37,10 @@ pub enum Golden {
 impl Store {
     pub fn of(project: &Path) -> Self {
         Self(project.join("golden"))
+    }
+
+    pub fn contains(&self, path: &Path) -> bool {
+        resolved(path).starts_with(resolved(&self.0))
     }
 
     /// The golden that judges `frame`: its adapter's own where there is one, or else the shared one.
@@ -158,4 +162,18 @@ impl Slot {
 
 pub fn hash(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_hex()[..32].into()
+}
+
+/// Says whose golden `new` replaces, if not its own adapter's.
+pub fn takeover(old: &Frame, new: &Frame) -> Option<String> {
+    let (old, new) = (
+        &old.provenance.as_ref()?.adapter,
+        &new.provenance.as_ref()?.adapter,
+    );
+    (old != new && !old.is_empty() && !new.is_empty()).then(|| {
+        format!(
+            "a frame from {new} replaces the golden made on {old}; \
+             --for-adapter would keep that one and add a golden for this adapter alone"
+        )
+    })
 }

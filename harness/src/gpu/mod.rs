@@ -14,6 +14,8 @@ pub use adapter::{Candidate, Choice, provenance};
 pub use capability::Capability;
 pub use readback::Readback;
 
+const NO_COMPUTE: &str = "it has no compute shaders";
+
 /// Without `XDG_RUNTIME_DIR`, as in a container, Mesa prints an error about Wayland. A running
 /// process cannot safely set a variable, so this starts it again with one: call it before any work.
 pub fn hush_drivers() {
@@ -58,7 +60,7 @@ impl Gpu {
         let basics = adapter.0.get_downlevel_capabilities().flags;
         ensure!(
             basics.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS),
-            "it has no compute shaders"
+            NO_COMPUTE
         );
         let wanted = Capability::all().filter(|capability| !without.contains(capability));
         let features = wanted.fold(
@@ -78,11 +80,40 @@ impl Gpu {
         device.set_device_lost_callback(move |kind, message| {
             reason.get_or_init(|| format!("the device was lost ({kind:?}) {message}"));
         });
-        Ok(Self {
+        let gpu = Self {
             device,
             queue,
             adapter,
             lost,
+        };
+        if gpu.adapter.0.get_info().backend == wgpu::Backend::Gl {
+            gpu.try_compute().ok().context(NO_COMPUTE)?;
+        }
+        Ok(gpu)
+    }
+
+    /// NVIDIA's OpenGL 3.3 context claims compute shaders, and then compiles none.
+    fn try_compute(&self) -> Result<()> {
+        let code = "@group(0) @binding(0) var<storage, read_write> word: u32;
+            @compute @workgroup_size(1) fn main() { word = 1; }";
+        self.guard(|| {
+            let module = &self
+                .device
+                .create_shader_module(wgpu::ShaderModuleDescriptor {
+                    label: None,
+                    source: wgpu::ShaderSource::Wgsl(code.into()),
+                });
+            let _ = self
+                .device
+                .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                    label: None,
+                    layout: None,
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    cache: None,
+                });
+            Ok(())
         })
     }
 

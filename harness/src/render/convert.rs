@@ -1,13 +1,15 @@
 //! Texels that were read back, to images.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use half::f16;
 use image::{DynamicImage, Rgb32FImage, RgbImage};
+
+use crate::frame::NotFinite;
 
 /// The tonemap clears alpha where the HDR frame was not finite.
 pub fn from_display([width, height]: [u32; 2], words: &[u32]) -> Result<DynamicImage> {
     let pixels: &[[u8; 4]] = bytemuck::cast_slice(words);
-    ensure_finite(width, pixels.iter().position(|pixel| pixel[3] == 0))?;
+    NotFinite::refuse(width, pixels.iter().map(|pixel| pixel[3] == 0))?;
     let rgb: Vec<_> = pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
     Ok(RgbImage::from_raw(width, height, rgb.into_flattened())
         .expect("one texel a pixel")
@@ -20,22 +22,12 @@ pub fn from_hdr([width, height]: [u32; 2], words: &[u32]) -> Result<DynamicImage
         .iter()
         .map(|&[r, g, b, _]| [r, g, b].map(f16::to_f32))
         .collect();
-    ensure_finite(
+    NotFinite::refuse(
         width,
         rgb.iter()
-            .position(|pixel| !pixel.iter().all(|sample| sample.is_finite())),
+            .map(|pixel| !pixel.iter().all(|sample| sample.is_finite())),
     )?;
     Ok(Rgb32FImage::from_raw(width, height, rgb.into_flattened())
         .expect("one texel a pixel")
         .into())
-}
-
-fn ensure_finite(width: u32, first_bad: Option<usize>) -> Result<()> {
-    match first_bad.map(|index| index as u32) {
-        Some(index) => bail!(super::NotFinite {
-            x: index % width,
-            y: index / width
-        }),
-        None => Ok(()),
-    }
 }

@@ -35,7 +35,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 
 pub use job::Job;
-pub use rendered::{Ingredients, NotFinite, Rendered};
+pub use rendered::{Ingredients, Rendered};
 
 use crate::frame::Provenance;
 use crate::gpu::{self, Capability, Gpu};

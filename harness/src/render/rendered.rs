@@ -36,20 +36,3 @@ impl Ingredients {
         shaders.chain(self.assets.iter().cloned()).collect()
     }
 }
-
-/// The frame is wrong, which is a failure rather than an error.
-#[derive(Debug)]
-pub struct NotFinite {
-    pub x: u32,
-    pub y: u32,
-}
-
-impl std::fmt::Display for NotFinite {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            formatter,
-            "NaN or infinity in the HDR frame, first at pixel ({}, {})",
-            self.x, self.y
-        )
-    }
-}

@@ -40,7 +40,17 @@ fn unpack(channel: &Channel, [geometry, shading, rest]: &Texel) -> Option<[f32; 
     let byte = |index: usize| Some([f32::from(rest[0].to_le_bytes()[index]) / 255.0; 3]);
     let id = |id: u32| (id != 0).then_some([id as f32; 3]);
     id(geometry[3])?;
+    let is_finite = (rest[0] >> 24) & 0x7f != 0x7f;
     match channel {
+        Channel::Normal
+        | Channel::Albedo
+        | Channel::Roughness
+        | Channel::Metallic
+        | Channel::Custom(_)
+            if !is_finite =>
+        {
+            Some([f32::NAN; 3])
+        }
         Channel::Uv => Some([float(geometry[0]), float(geometry[1]), 0.0]),
         Channel::Depth => Some([float(geometry[2]); 3]),
         Channel::Object => id(geometry[3]),

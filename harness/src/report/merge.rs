@@ -47,6 +47,11 @@ struct Merger<'a> {
 
 impl<'a> Merger<'a> {
     fn add(&mut self, from: &'a Path, out: &Path) -> Result<()> {
+        ensure!(
+            !from.is_file(),
+            "{} is not a folder; unpack each shard's zip, and name the folders",
+            from.display()
+        );
         let shard = folder::read(from)?;
         let Shard { index, count } = shard.shard.unwrap_or(Shard { index: 1, count: 1 });
         self.refuse_stranger(&shard, index, count)

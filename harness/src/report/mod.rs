@@ -19,7 +19,7 @@ use std::io;
 
 use serde::Serialize;
 
-pub use commands::Commands;
+pub use commands::{Commands, is_acceptable};
 #[cfg(feature = "cli")]
 pub use download::Download;
 pub use folder::{clear, read, write};

@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::explain::explain;
 use super::studio::{Studio, Take};
 use crate::check::{CaseResult, Checker, Mode, Project, Run, Status, Subject};
-use crate::frame::Frame;
-use crate::render::{Ingredients, Job, NotFinite};
+use crate::frame::{Frame, NotFinite};
+use crate::render::{Ingredients, Job};
 use crate::scene::Case;
 
 /// A case's result, and what was learnt on the way to it.
@@ -97,6 +97,7 @@ pub fn placed(
             Status::Error
         },
         message: Some(format!("{error:#}")),
+        not_finite: error.downcast_ref().copied(),
         ..CaseResult::default()
     });
     let path = &job.scene.source.path;

@@ -11,6 +11,8 @@ use notify_debouncer_full::notify::RecursiveMode;
 
 use super::{Plan, Studio, check};
 use crate::check::{CaseResult, Checker, Project, Run};
+use crate::disk::resolved;
+use crate::render::Job;
 use crate::report;
 use crate::scene::Scene;
 
@@ -19,6 +21,14 @@ const SETTLE: Duration = Duration::from_millis(40);
 
 /// The files behind each case that could be rendered. The others rerun after any change.
 type Dependencies = HashMap<String, Vec<PathBuf>>;
+
+/// What earlier rounds found.
+#[derive(Default)]
+struct Memory {
+    dependencies: Dependencies,
+    /// These join every round, so that none ends in "ok" while they fail.
+    failing: HashSet<String>,
+}
 
 /// `first` hears of each round's first result at once, and `done` of the whole round.
 /// It returns only if it cannot go on.
@@ -33,7 +43,7 @@ pub fn watch(
     let (sender, events) = mpsc::channel();
     let mut watcher = new_debouncer(SETTLE, None, sender)?;
     let mut watched = HashSet::new();
-    let mut dependencies = Dependencies::new();
+    let mut memory = Memory::default();
     let mut changed = HashSet::new();
     loop {
         // Folders, since many editors save by replacing the file. Built-in shaders have none.
@@ -54,18 +64,11 @@ pub fn watch(
                 }
             }
         };
-        follow(&dependencies);
-        if let Some(outcome) = round(
-            studio,
-            checker,
-            filters,
-            &changed,
-            &mut dependencies,
-            &first,
-        )
-        .transpose()
+        follow(&memory.dependencies);
+        if let Some(outcome) =
+            round(studio, checker, filters, &changed, &mut memory, &first).transpose()
         {
-            follow(&dependencies);
+            follow(&memory.dependencies);
             done(outcome);
         }
         if let Some(case) = &studio.hung {
@@ -95,7 +98,10 @@ fn round(
     checker: &Checker,
     filters: &[String],
     changed: &HashSet<PathBuf>,
-    dependencies: &mut Dependencies,
+    Memory {
+        dependencies,
+        failing,
+    }: &mut Memory,
     first: &(impl Fn(&CaseResult) + Sync),
 ) -> Result<Option<Run>> {
     let project = &Project {
@@ -109,13 +115,18 @@ fn round(
             .is_none_or(|files| files.iter().any(|file| changed.contains(file)))
     };
     let mut jobs = plan.filter(filters)?;
-    for job in &mut jobs {
-        job.retain(|case| is_stale(&case.id));
-    }
-    jobs.retain(|job| !job.cases.is_empty());
-    if jobs.is_empty() && plan.broken.is_empty() {
+    if plan.broken.is_empty()
+        && !jobs
+            .iter()
+            .flat_map(Job::cases)
+            .any(|case| is_stale(&case.id))
+    {
         return Ok(None);
     }
+    for job in &mut jobs {
+        job.retain(|case| is_stale(&case.id) || failing.contains(&case.id));
+    }
+    jobs.retain(|job| !job.cases.is_empty());
 
     studio.renderer = studio.renderer.with_library(Studio::library(project));
     report::clear(&project.out)?;
@@ -153,6 +164,8 @@ fn round(
             };
         },
     );
+    let failed = run.cases.iter().filter(|case| case.exit_code() != 0);
+    *failing = failed.map(|case| case.id.clone()).collect();
     run.errors.extend(plan.errors());
     report::write(&run, &project.out)?;
     Ok(Some(run))
@@ -167,13 +180,4 @@ fn scene_files(project: &Project, scene: &Scene) -> Vec<PathBuf> {
         .chain(scene.includes.clone())
         .chain(scene.rules.mask.clone())
         .collect()
-}
-
-/// One spelling for each file, even one that does not exist yet.
-fn resolved(path: &Path) -> PathBuf {
-    match (path.canonicalize(), path.parent(), path.file_name()) {
-        (Ok(real), ..) => real,
-        (_, Some(parent), Some(name)) => resolved(&Path::new(".").join(parent)).join(name),
-        _ => path.into(),
-    }
 }

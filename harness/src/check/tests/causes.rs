@@ -207,7 +207,7 @@ fn all_pass(results: &[CaseResult]) -> bool {
 #[case::shadow(|w: &mut World| w.cards[WALL].shadow = 0.5, "wall Shadow: shadow changed by up to 0.500 on 960 pixels; geometry, UV, material, mip level and normals are unchanged")]
 #[case::glow(|w: &mut World| w.cards[DOOR].glow = 0.3, "door/leaf[1] Material: the settings of material `oak` changed, and with them 320 pixels of the lit frame; no channel shows it")]
 #[case::light(|w: &mut World| w.light = 0.6, "- Lighting: the HDR luminance changed; geometry, UV, material, mip level, normals and shadow are unchanged")]
-#[case::exposure(|w: &mut World| w.exposure = 0.6, "- Post: the picture changed, but not the HDR luminance before glare and the tonemap; geometry, UV, material, mip level, normals and shadow are unchanged")]
+#[case::exposure(|w: &mut World| w.exposure = 0.6, "- Post: the picture changed, but not the HDR luminance before passes, glare and the tonemap; geometry, UV, material, mip level, normals and shadow are unchanged")]
 fn names_the_object_and_the_stage(#[case] edit: fn(&mut World), #[case] expected: &str) {
     let bench = with_goldens(&Channel::BUILT_IN);
     assert_eq!(

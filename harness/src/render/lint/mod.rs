@@ -139,9 +139,23 @@ fn checked_material(
     purpose: Purpose,
     table: bool,
 ) -> Result<Arc<Program>> {
+    let given = scene.materials.get(&material.name.name);
+    let own = match &material.shader {
+        MaterialShader::File(path) => given.and_then(|it| it.shader.as_ref()).zip(Some(path)),
+        _ => None,
+    };
+    if let Some((shader, path)) = own.filter(|(_, path)| !library.has(path)) {
+        return Err(scene.error(shader.span(), format!("cannot find {}", path.display())));
+    }
     let program = library.compile(&material::permutation(
         library, scene, view, material, purpose, table,
     )?)?;
+    // A misspelt flag or parameter leaves another unset, which is an error. A constant has a default.
+    let unused = material.constants.keys().find(|it| !program.mentions(it));
+    if let Some(((shader, _), name)) = own.zip(unused) {
+        let message = format!("this shader has no `{name}`, which its material's `constants` set");
+        return Err(scene.error(shader.span(), message));
+    }
     let shared = shot::view_values(scene, world, view, &world.camera(scene, view)?).values;
     for binding in program.bindings.iter().filter(|binding| binding.group == 0) {
         let known = ["shadow_map", "shadow_sampler"];

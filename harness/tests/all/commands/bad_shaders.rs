@@ -23,6 +23,21 @@ fn a_shader_that_does_not_compile_fails_only_its_cases(#[case] statement: &str) 
     assert_eq!(ids_with("pass", &run).len(), 6);
 }
 
+#[rstest]
+#[case::constant("it.wgsl'", "it.wgsl'\nconstants.GRAY = 0.2", "has no `GRAY`")]
+#[case::path("it.wgsl", "its.wgsl", "cannot find")]
+fn a_misspelling_is_shown_in_the_scene(
+    #[case] from: &str,
+    #[case] to: &str,
+    #[case] words: &str,
+    #[values(("test", 2), ("lint", 1))] command: (&str, i32),
+) {
+    let project = with_shader(&(material("", "vec3f(GREY)") + "override GREY = 0.5;"));
+    project.edit("scenes/custom.toml", from, to);
+    let outcome = project.run(command.0).exits(command.1);
+    outcome.says(words).says("custom.toml:");
+}
+
 /// Only ever on a software adapter: a real GPU might not recover.
 #[test]
 fn an_endless_loop_times_out_and_names_its_case() {

@@ -124,3 +124,55 @@ fn a_value_that_is_not_finite_fails_with_its_position(
     }
     assert!(!project.path("golden/custom").exists());
 }
+
+#[rstest]
+fn a_surface_that_is_not_finite_is_named_and_replaces_no_channel(
+    #[values("albedo.g", "normal.z", "roughness", "metallic")] member: &str,
+    #[values("0xffc00000u", "0x7f800000u")] bits: &str,
+) {
+    let shader = |statement: &str| {
+        let start = format!("var it = plain_surface(point, vec3f(0.5)); {statement} return it;");
+        material(&format!("if true {{ {start} }}"), "vec3f(0.5)")
+    };
+    let project = with_shader(&shader(""));
+    let channels = "['object', 'albedo', 'normal', 'roughness', 'metallic']";
+    project.write(
+        "scenes/custom.toml",
+        format!(
+            "size = [8, 8]\nchannels = {channels}\nmaterials.it.shader = '../shaders/it.wgsl'
+            [[objects]]\nname = 'orb'\nshape = 'sphere'\nmaterial = 'it'"
+        ),
+    );
+    project.run("update custom").exits(0);
+    let poison = format!("it.{member} = bitcast<f32>({bits} + u32(point.time));");
+    project.write("shaders/it.wgsl", shader(&poison));
+    project.run("test custom").exits(1).says("on `orb`");
+    project.run("accept channel").exits(2).says("0 accepted");
+    let run = project.run("update custom/channel --json").exits(1).json();
+    assert_eq!(ids_with("fail", &run).len(), 4);
+    project.write("shaders/it.wgsl", shader(""));
+    project.run("test custom --tolerance exact").exits(0);
+}
+
+#[rstest]
+fn the_goldens_are_no_output_folder(
+    #[values("render", "test")] command: &str,
+    #[values("golden", "scenes/../golden/new")] out: &str,
+) {
+    let project = Project::with_scene("ball", BALL);
+    project.write(GOLDEN, "kept");
+    let line = format!("{command} --out {out}");
+    project.run(&line).exits(2).says("over the goldens");
+    assert_eq!(fs::read(project.path(GOLDEN)).unwrap(), b"kept");
+}
+
+#[test]
+fn compare_leaves_a_failed_test_for_accept() {
+    let project = Project::with_scene("ball", BALL);
+    project.run("update").exits(0);
+    project.edit("scenes/ball.toml", "sphere", "box");
+    project.run("test").exits(1);
+    project.run(&format!("compare {GOLDEN} {GOLDEN}")).exits(0);
+    project.run("accept run.zip").exits(2).says("--from");
+    project.run("accept").exits(0).says("3 accepted");
+}

@@ -1,4 +1,4 @@
-//! `watch` reruns what depends on a saved file, and nothing else.
+//! `watch` reruns what depends on a saved file, and what still fails.
 
 use std::process::{Child, Stdio};
 use std::sync::mpsc;
@@ -61,4 +61,9 @@ fn a_save_reruns_its_dependants_and_a_broken_one_does_not_end_it() {
     );
     save("scenes/last.toml", &BALL.replace("sphere", "box"));
     assert_eq!(ids_with("fail", &next_round()), ["last/sky01-ssaa2"]);
+
+    save("scenes/ball.toml", BALL);
+    let round = next_round();
+    assert_eq!(ids_with("pass", &round), ["ball/sky01-ssaa2"]);
+    assert_eq!(ids_with("fail", &round), ["last/sky01-ssaa2"]);
 }
