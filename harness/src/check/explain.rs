@@ -126,7 +126,9 @@ impl Checker<'_> {
 
 fn name_what_is_not_finite(results: &mut [CaseResult], objects: &Frame) {
     let ids = LazyCell::new(|| objects.ids());
-    for result in results {
+    // A pixel of several samples may have its NaN from an object that misses its centre.
+    let is_one_sample = |result: &&mut CaseResult| samples(result).is_none_or(|count| count == 1);
+    for result in results.iter_mut().filter(is_one_sample) {
         if let (Some(place), Some(message)) = (result.not_finite, &mut result.message) {
             *message += &match ids.get(place.pixel) {
                 None | Some(0) => ", in the background".into(),

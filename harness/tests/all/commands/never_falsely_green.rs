@@ -146,7 +146,14 @@ fn a_surface_that_is_not_finite_is_named_and_replaces_no_channel(
     project.run("update custom").exits(0);
     let poison = format!("it.{member} = bitcast<f32>({bits} + u32(point.time));");
     project.write("shaders/it.wgsl", shader(&poison));
-    project.run("test custom").exits(1).says("on `orb`");
+    let run = project.run("test custom --json").exits(1).json();
+    for case in run["cases"].as_array().unwrap() {
+        let is_named = case["message"].to_string().contains("on `orb`");
+        let is_exact = case["axes"]["ssaa"]
+            .as_str()
+            .is_none_or(|factor| factor == "1");
+        assert_eq!(is_named, is_exact && case["status"] == "fail", "{case}");
+    }
     project.run("accept channel").exits(2).says("0 accepted");
     let run = project.run("update custom/channel --json").exits(1).json();
     assert_eq!(ids_with("fail", &run).len(), 4);
