@@ -114,18 +114,23 @@ enum Command {
 }
 
 impl Command {
-    fn opens_a_device(&self) -> bool {
-        use Command::{Doctor, Mutate, Render, Test, Update, Watch};
-        matches!(
-            self,
-            Test(_) | Update(_) | Render(_) | Mutate(_) | Watch(_) | Doctor(_)
-        )
+    fn hushes_drivers(&self) -> bool {
+        match self {
+            // RenderDoc loses hold of a process that starts again.
+            Self::Render(args) => !args.capture,
+            Self::Test(_)
+            | Self::Update(_)
+            | Self::Mutate(_)
+            | Self::Watch(_)
+            | Self::Doctor(_) => true,
+            _ => false,
+        }
     }
 }
 
 pub fn main() -> ExitCode {
     let Cli { common, command } = Cli::parse();
-    if command.opens_a_device() {
+    if command.hushes_drivers() {
         gpu::hush_drivers();
     }
     let outcome = match command {
@@ -158,4 +163,16 @@ pub fn main() -> ExitCode {
 fn print_file(text: &str) -> Result<u8> {
     console::emit(text.trim_end());
     Ok(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_capture_stays_in_the_process_that_the_debugger_started() {
+        let hushes = |line: &str| Cli::parse_from(line.split(' ')).command.hushes_drivers();
+        assert!(hushes("framecheck render"));
+        assert!(!hushes("framecheck render --capture"));
+    }
 }

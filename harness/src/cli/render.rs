@@ -24,7 +24,7 @@ pub struct Args {
     channel: Vec<String>,
     /// Render inside a capture of the graphics debugger that started this command
     #[arg(long)]
-    capture: bool,
+    pub capture: bool,
     #[command(flatten)]
     rendering: Rendering,
 }
