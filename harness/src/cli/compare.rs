@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::Common;
-use crate::check::{Checker, Mode};
+use crate::check::{CaseResult, Checker, Mode};
 use crate::compare::{Ppd, Tolerance};
 use crate::report;
 
@@ -36,10 +36,7 @@ impl Args {
             path.metadata()
                 .with_context(|| format!("cannot read {}", path.display()))?;
         }
-        // Clearing the output folder must remove neither what is compared nor what `accept` needs.
-        while inputs.iter().any(|path| is_artifact(path, &project.out))
-            || awaits_accept(&project.out)
-        {
+        while is_still_needed(&project.out, &inputs) {
             project.out.push("compare");
         }
         report::clear(&project.out)?;
@@ -62,21 +59,24 @@ impl Args {
     }
 }
 
-fn awaits_accept(out: &Path) -> bool {
+/// Whether the last run in `out` left frames for `accept`, or the very pictures being compared.
+fn is_still_needed(out: &Path, inputs: &[&PathBuf]) -> bool {
     let cases = report::read(out).unwrap_or_default().cases;
     cases.iter().any(report::is_acceptable)
+        || inputs.iter().any(|path| is_artifact(path, out, &cases))
 }
 
-/// Whether `path` lies inside `out`, among the pictures of the last run there.
-fn is_artifact(path: &Path, out: &Path) -> bool {
+/// Whether `path` lies inside `out`, among the pictures of `cases`.
+fn is_artifact(path: &Path, out: &Path, cases: &[CaseResult]) -> bool {
     let (Ok(path), Ok(out)) = (path.canonicalize(), out.canonicalize()) else {
         return false;
     };
     let Some(inside) = path.strip_prefix(&out).ok().filter(|_| path != out) else {
         return false;
     };
-    let cases = report::read(&out).unwrap_or_default().cases;
-    let mut pictures = cases.into_iter().filter_map(|case| case.artifacts?.actual);
+    let mut pictures = cases
+        .iter()
+        .filter_map(|case| case.artifacts.as_ref()?.actual.as_ref());
     // All pictures share one top folder.
-    pictures.any(|file| Path::new(&file).iter().next() == inside.iter().next())
+    pictures.any(|file| Path::new(file).iter().next() == inside.iter().next())
 }

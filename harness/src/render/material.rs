@@ -1,11 +1,9 @@
 //! The shader and the values that draw a material. Needs no device.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 
 use crate::asset::{Material, MaterialShader};
-use crate::scene::{Scene, Values, View};
+use crate::scene::{Scene, Values, View, under};
 use crate::shader::{Library, Origin, Permutation};
 
 const MAPS: [&str; 5] = [
@@ -76,8 +74,4 @@ pub fn permutation(
         flags: switches.into_iter().chain(maps).chain(flags).collect(),
         constants: under(&material.constants, &view.constants),
     })
-}
-
-fn under<T: Clone>(own: &BTreeMap<String, T>, varied: &BTreeMap<String, T>) -> BTreeMap<String, T> {
-    own.clone().into_iter().chain(varied.clone()).collect()
 }

@@ -1,5 +1,6 @@
 //! Kinds of value that many keys of a scene file share. Each checks itself as it is read.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::{Deref, Range};
@@ -81,6 +82,12 @@ impl<T> Deref for At<T> {
 
     fn deref(&self) -> &T {
         &self.value
+    }
+}
+
+impl<T> Borrow<T> for At<T> {
+    fn borrow(&self) -> &T {
+        self
     }
 }
 

@@ -1,5 +1,6 @@
 //! Named values that a scene hands to shaders.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 
 use schemars::json_schema;
@@ -52,3 +53,14 @@ schema!(
     [],
     |_| json_schema!({ "type": ["number", "boolean", "string", "array"] })
 );
+
+/// A material's or a pass's own values, and in place of them those that a view varies.
+pub fn under<T: Clone>(
+    own: &BTreeMap<String, impl Borrow<T>>,
+    varied: &BTreeMap<String, T>,
+) -> BTreeMap<String, T> {
+    let own = own
+        .iter()
+        .map(|(name, value)| (name.clone(), value.borrow().clone()));
+    own.chain(varied.clone()).collect()
+}

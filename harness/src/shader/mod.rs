@@ -26,7 +26,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 
 pub use memo::Memo;
 pub use program::{Binding, BindingKind, Program, TABLE_LENGTH};
@@ -229,10 +229,11 @@ impl Library {
         matches!(self.compiler.get(), Some(None))
     }
 
-    /// Whether `file` exists, or is where the project would override a built-in shader.
-    pub fn has(&self, file: &Path) -> bool {
-        let file = self.files.path_of(&Origin::File(file.into()));
-        self.files.exists(&file)
+    /// Fails unless `file` exists, or is where the project would override a built-in shader.
+    pub fn find(&self, file: &Path) -> Result<()> {
+        let path = self.files.path_of(&Origin::File(file.into()));
+        ensure!(self.files.exists(&path), "cannot find {}", file.display());
+        Ok(())
     }
 
     /// Whether the module at `origin` declares a function of this name.

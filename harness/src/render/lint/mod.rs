@@ -14,7 +14,7 @@ use super::shot;
 use crate::asset::{Material, MaterialShader, World};
 use crate::gpu::Capability;
 use crate::phrase::unknown;
-use crate::scene::{Scene, Values, View};
+use crate::scene::{At, Scene, Values, View};
 use crate::shader::{Binding, BindingKind, Library, Origin, Permutation, Program, check_indices};
 
 /// A scene under inspection.
@@ -140,21 +140,20 @@ fn checked_material(
     table: bool,
 ) -> Result<Arc<Program>> {
     let given = scene.materials.get(&material.name.name);
-    let own = match &material.shader {
-        MaterialShader::File(path) => given.and_then(|it| it.shader.as_ref()).zip(Some(path)),
-        _ => None,
-    };
-    if let Some((shader, path)) = own.filter(|(_, path)| !library.has(path)) {
-        return Err(scene.error(shader.span(), format!("cannot find {}", path.display())));
+    let shader = given.and_then(|it| it.shader.as_ref());
+    let at_shader = |why: String| scene.error(shader.map_or(0..0, At::span), why);
+    if let MaterialShader::File(path) = &material.shader {
+        library
+            .find(path)
+            .map_err(|why| at_shader(why.to_string()))?;
     }
     let program = library.compile(&material::permutation(
         library, scene, view, material, purpose, table,
     )?)?;
     // A misspelt flag or parameter leaves another unset, which is an error. A constant has a default.
-    let unused = material.constants.keys().find(|it| !program.mentions(it));
-    if let Some(((shader, _), name)) = own.zip(unused) {
-        let message = format!("this shader has no `{name}`, which its material's `constants` set");
-        return Err(scene.error(shader.span(), message));
+    if let Some(name) = material.constants.keys().find(|it| !program.mentions(it)) {
+        let why = format!("this shader has no `{name}`, which its material's `constants` set");
+        return Err(at_shader(why));
     }
     let shared = shot::view_values(scene, world, view, &world.camera(scene, view)?).values;
     for binding in program.bindings.iter().filter(|binding| binding.group == 0) {

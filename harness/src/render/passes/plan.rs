@@ -9,7 +9,7 @@ use naga::ShaderStage;
 use super::wiring::{Feed, Wiring};
 use crate::asset::{Draw, World};
 use crate::render::shot::view_values;
-use crate::scene::{At, Entry, Pass, Scene, Value, Values, View};
+use crate::scene::{At, Entry, Pass, Scene, Value, Values, View, under};
 use crate::shader::{
     Binding, BindingKind, Library, Origin, Permutation, Program, Stage, check_indices,
 };
@@ -243,17 +243,6 @@ fn screen(library: &Library) -> Result<Arc<Program>> {
     library.compile(&Origin::BuiltIn("screen").into())
 }
 
-/// A pass's own values, and in place of them those that the view varies.
-fn under<T: Clone>(
-    own: &BTreeMap<String, At<T>>,
-    view: &BTreeMap<String, T>,
-) -> BTreeMap<String, T> {
-    let own = own
-        .iter()
-        .map(|(name, value)| (name.clone(), T::clone(value)));
-    own.chain(view.clone()).collect()
-}
-
 fn compile(
     library: &Library,
     scene: &Scene,
@@ -263,9 +252,7 @@ fn compile(
     stage: ShaderStage,
 ) -> Result<Arc<Program>> {
     let path = scene.resolve(entry.span(), &entry.0.file);
-    if !library.has(&path) {
-        return Err(scene.error(entry.span(), format!("cannot find {}", path.display())));
-    }
+    (library.find(&path)).map_err(|why| scene.error(entry.span(), why))?;
     let permutation = Permutation {
         flags: under(&pass.flags, &view.flags),
         constants: under(&pass.constants, &view.constants),
