@@ -1,6 +1,5 @@
 //! Headless GPU image-regression tests that name the object and the stage that changed.
 #![doc = include_str!("library/guide.md")]
-#![deny(unsafe_code)]
 // Only `report::console` prints.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 #![cfg_attr(
@@ -40,23 +39,10 @@ mod asset;
 #[cfg(feature = "scenes")]
 mod scene;
 
-mod report;
-
-mod check;
-
-mod diagnose;
-
-mod golden;
-
 pub mod compare;
 
-mod frame;
-
-mod source;
-
-mod disk;
-
-mod phrase;
+use framecheck_judge::{frame, phrase};
+use framecheck_run::{check, codec, disk, golden, report, text_file};
 
 pub use compare::Tolerance;
 #[cfg(feature = "gpu")]

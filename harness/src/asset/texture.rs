@@ -96,7 +96,7 @@ impl Texture {
 
 /// `name` gives the format where the bytes do not.
 pub fn decode_image(bytes: &[u8], name: &Path) -> Result<DynamicImage> {
-    let image = frame::decode(Cursor::new(bytes), name)?.image;
+    let image = crate::codec::decode_stream(Cursor::new(bytes), name)?.image;
     let (width, height) = (image.width(), image.height());
     ensure!(
         width.max(height) <= MAX_SIDE,

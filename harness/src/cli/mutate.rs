@@ -13,8 +13,8 @@ use crate::check::{Checker, Mode, Project, Shard};
 use crate::compare::Tolerance;
 use crate::mutate::{self, Baseline, Finding, Hunt, Selection, Summary};
 use crate::report::console;
-use crate::source::Source;
 use crate::suite::{self, Plan, Studio};
+use crate::text_file::Source;
 
 /// Each has a device and its own copy of the scenes, so more must be asked for.
 const MOST_WORKERS: usize = 8;

@@ -66,7 +66,7 @@ fn failure(site: Site, name: Option<&str>, snapshot: Snapshot) -> Result<Option<
         let (parts, rules) = snapshot.into_parts()?;
         check(&checker, &ids, &parts, &rules)
     });
-    let mut run = outcome.unwrap_or_else(|error| Run::refusing(&ids, &error));
+    let mut run = outcome.unwrap_or_else(|error| super::gather::refusing(&ids, &error));
     for case in &mut run.cases {
         case.source = Some(site.file.into());
     }

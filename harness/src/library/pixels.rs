@@ -4,8 +4,9 @@ use anyhow::{Result, bail};
 use image::{DynamicImage, GenericImageView, ImageBuffer, Luma, LumaA, Rgb, Rgb32FImage, Rgba};
 
 use super::snapshot::Part;
-use crate::compare::to_linear;
-use crate::frame::{Channel, Frame, Name, Value, check_size, is_float};
+use crate::codec::check_size;
+use crate::frame::{Channel, Frame, Name, Value, is_float};
+use framecheck_judge::compare::to_linear;
 
 /// What can be checked, or attached as a channel.
 ///

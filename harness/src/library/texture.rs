@@ -6,7 +6,7 @@ use wgpu::{Device, Texture, TextureAspect, TextureUsages};
 
 use super::pixels::{Kind, Pixels, Raster};
 use super::{depth, device, texels};
-use crate::frame::check_size;
+use crate::codec::check_size;
 use crate::gpu::{self, Readback};
 
 const OWN_DEVICE: &str =

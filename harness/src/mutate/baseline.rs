@@ -14,8 +14,8 @@ use crate::phrase;
 use crate::render::Job;
 use crate::scene::{Case, Output};
 use crate::shader::Program;
-use crate::source::Source;
 use crate::suite::{self, Studio, Take};
+use crate::text_file::Source;
 
 /// Rough costs on a software rasteriser. They decide only the order in which cases are tried.
 const MILLISECONDS_TO_SET_UP: f64 = 30.0;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::source::Source;
+use crate::text_file::Source;
 
 pub struct Diff(Vec<Change>);
 

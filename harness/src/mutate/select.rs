@@ -11,7 +11,7 @@ use super::diff::Diff;
 use super::edits;
 use super::mutant::{Mutant, name_of};
 use crate::check::{Filter, Shard};
-use crate::source::Source;
+use crate::text_file::Source;
 
 pub struct Selection {
     /// Substrings or globs of paths from the project.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::field::given;
 use super::{At, Checked, FieldOfView, Positive, Vector};
-use crate::source::any_case;
+use crate::text_file::any_case;
 
 /// Where the scene is seen from.
 #[derive(Debug, Default, Deserialize, JsonSchema)]

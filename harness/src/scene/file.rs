@@ -21,7 +21,7 @@ use crate::check::{ExpectedFailure, Rules};
 use crate::compare::{Limits, Rect, Tolerance};
 use crate::frame::Channel;
 use crate::phrase::unknown;
-use crate::source::any_case;
+use crate::text_file::any_case;
 
 /// A framecheck scene. Colours are sRGB, angles are degrees, and Y is up.
 #[derive(Debug, Default, Deserialize, JsonSchema)]

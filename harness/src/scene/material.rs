@@ -10,7 +10,7 @@ use super::{
     Amount, At, Checked, Color, Count, Flags, List, Positive, Share, Texture, Values, name,
 };
 use crate::frame::Channel;
-use crate::source::any_case;
+use crate::text_file::any_case;
 
 /// The standard surface; with `pattern`, a beach ball; with `shader`, your own.
 #[derive(Debug, Default, Deserialize, JsonSchema)]

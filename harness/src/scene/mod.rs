@@ -39,7 +39,7 @@ pub use value::*;
 
 use crate::check::Rules;
 use crate::frame::Channel;
-use crate::source::Source;
+use crate::text_file::Source;
 use sources::Sources;
 
 /// Colours are linear from here on.

@@ -11,7 +11,7 @@ use super::{
     Amount, Array, At, Checked, Count, List, MAX_INSTANCES, Material, Positive, Repeat, Tints,
     Vector,
 };
-use crate::source::any_case;
+use crate::text_file::any_case;
 
 const MAX_NAME_BYTES: usize = 256;
 const MAX_PROFILE_POINTS: usize = 1000;

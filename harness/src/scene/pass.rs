@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::field::{convert, given, schema};
 use super::{Array, At, Checked, Count, List, Value};
-use crate::source::any_case;
+use crate::text_file::any_case;
 
 /// A draw or a dispatch that runs on the lit frame, before glare and the tonemap.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 
 use super::{At, List};
-use crate::source::{MAX_BYTES, Source, deserialize};
+use crate::text_file::{MAX_BYTES, Source, deserialize};
 
 const MAX_FILES: usize = 256;
 

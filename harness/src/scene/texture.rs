@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::field::given;
 use super::{Array, At, Checked, Color, Count};
-use crate::source::any_case;
+use crate::text_file::any_case;
 
 /// An image file, or a seamless procedural tile.
 #[derive(Debug, Deserialize, JsonSchema)]

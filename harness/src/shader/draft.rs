@@ -12,7 +12,7 @@ use super::locate::{Locator, unmangle};
 use super::spirv::{Semantics, Spirv};
 use crate::disk;
 use crate::phrase::unknown;
-use crate::source::Source;
+use crate::text_file::Source;
 
 const MAX_BINARY_BYTES: u64 = 16 << 20;
 

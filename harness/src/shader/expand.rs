@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use super::files::Files;
 use super::text::{blank_comments, words};
-use crate::source::Source;
+use crate::text_file::Source;
 
 const MAX_BYTES: usize = 16 << 20;
 const MAX_DEPTH: usize = 64;

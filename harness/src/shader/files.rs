@@ -12,7 +12,7 @@ use wgsl_parse::error::ErrorKind;
 use super::Origin;
 use super::memo::Memo;
 use super::text::{blank_comments, check_depth};
-use crate::source::Source;
+use crate::text_file::Source;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders/framecheck");
 const BUILT_IN_FOLDER: &str = "shaders/framecheck";

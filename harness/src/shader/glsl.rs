@@ -10,7 +10,7 @@ use super::expand::Expanded;
 use super::files::Files;
 use super::locate::Locator;
 use super::text::{blank_comments, check_depth, words};
-use crate::source::Source;
+use crate::text_file::Source;
 
 /// What goes before and after a shader written for Shadertoy.
 const SHADERTOY: &str = include_str!("shadertoy.glsl");

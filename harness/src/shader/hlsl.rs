@@ -17,7 +17,7 @@ use super::locate::Locator;
 use super::portable::{align_uniforms, narrow_storage_images, unbound_tables};
 use super::spirv::Spirv;
 use super::text::words;
-use crate::source::Source;
+use crate::text_file::Source;
 
 const INPUT: &str = "expanded.hlsl";
 const OUTPUT: &str = "out.spv";

@@ -13,7 +13,7 @@ use wgsl_parse::SyntaxNode;
 use super::expand::Expanded;
 use super::files::Module;
 use super::text::words;
-use crate::source::Source;
+use crate::text_file::Source;
 
 const MARK: &str = "_linked_";
 const TAG_LENGTH: usize = 8;

@@ -19,7 +19,7 @@ use super::pack;
 use super::spirv::Semantics;
 use super::text::words;
 use crate::scene::Values;
-use crate::source::Source;
+use crate::text_file::Source;
 
 /// That of a binding array that declares none.
 pub const TABLE_LENGTH: u32 = 64;

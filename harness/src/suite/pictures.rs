@@ -86,9 +86,9 @@ fn write(
         },
         None => frame,
     };
-    let bytes = frame.encode()?;
+    let bytes = crate::codec::encode(&frame)?;
     let write = |stem| {
-        let path = out.join(format!("{stem}.{}", frame.extension()));
+        let path = out.join(format!("{stem}.{}", crate::codec::extension(&frame)));
         disk::write(&path, &bytes).map(|()| path)
     };
     stems.iter().map(write).collect()

@@ -55,7 +55,7 @@ impl<'a> Gathering<'a> {
     pub fn settle(&self, claims: &Claims, run: &mut Run) -> Result<()> {
         self.locked(|state| {
             if let Err(error) = claims.ensure_sole() {
-                *run = Run::refusing(&claims.ids, &error);
+                *run = refusing(&claims.ids, &error);
             }
             let is_quiet = |case: &CaseResult| case.exit_code() == 0 && case.artifacts.is_none();
             state.appended += run.cases.len();
@@ -120,17 +120,15 @@ impl<'a> Gathering<'a> {
     }
 }
 
-impl Run {
-    /// The results of cases that could not be checked.
-    pub(super) fn refusing(ids: &[String], error: &anyhow::Error) -> Self {
-        let case = |id: &String| CaseResult {
-            id: id.clone(),
-            message: Some(format!("{error:#}")),
-            ..CaseResult::default()
-        };
-        Self {
-            cases: ids.iter().map(case).collect(),
-            ..Self::default()
-        }
+/// The results of cases that could not be checked.
+pub fn refusing(ids: &[String], error: &anyhow::Error) -> Run {
+    let case = |id: &String| CaseResult {
+        id: id.clone(),
+        message: Some(format!("{error:#}")),
+        ..CaseResult::default()
+    };
+    Run {
+        cases: ids.iter().map(case).collect(),
+        ..Run::default()
     }
 }

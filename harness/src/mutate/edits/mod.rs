@@ -8,7 +8,7 @@ use wgsl_parse::syntax::*;
 
 use super::mutant::{Kind, Mutant};
 use super::operators;
-use crate::source::Source;
+use crate::text_file::Source;
 
 /// In the order of the text. Types and attributes, which are the module's contract, stay as they are.
 pub fn mutants(source: &Arc<Source>) -> Result<Vec<Mutant>> {

@@ -1,0 +1,133 @@
+//! Gathers the settings that judge one frame.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use image::{GenericImageView, GrayImage, Luma};
+
+use super::{CaseResult, Checker, Rules};
+use crate::compare::{Criteria, Tolerance};
+use crate::frame::{Frame, Provenance};
+
+impl Checker<'_> {
+    /// Also records in `result` the tolerance, why it applies, and what differs between the
+    /// makers of the two frames.
+    pub(super) fn criteria(
+        &self,
+        rules: &Rules,
+        golden: &Frame,
+        actual: &Frame,
+        result: &mut CaseResult,
+    ) -> Result<Criteria> {
+        let shared = &self.project.rules;
+        let settings = [
+            (self.tolerance, "set by --tolerance"),
+            (rules.tolerance, "set by the scene or test"),
+            (shared.tolerance, "set by framecheck.toml"),
+        ];
+        let makers = golden.provenance.as_ref().zip(actual.provenance.as_ref());
+        let (tolerance, reason) = settings
+            .into_iter()
+            .find_map(|(tolerance, reason)| Some((tolerance?, reason)))
+            .unwrap_or_else(|| default_tolerance(makers));
+        result.tolerance = Some(tolerance);
+        result.tolerance_reason = Some(reason.into());
+        result.notes = makers.map_or_else(Vec::new, |(golden, actual)| notes(golden, actual));
+        let mask = rules.mask.as_ref().or(shared.mask.as_ref());
+        let limits = rules.limits.as_ref().or(shared.limits.as_ref());
+        Ok(Criteria {
+            tolerance,
+            ignore: [&rules.ignore[..], &shared.ignore].concat(),
+            mask: mask.map(|path| read_mask(path, actual)).transpose()?,
+            limits: limits.cloned().unwrap_or_default(),
+            metrics: self.metrics,
+        })
+    }
+}
+
+fn default_tolerance(makers: Option<(&Provenance, &Provenance)>) -> (Tolerance, &'static str) {
+    match makers.filter(|(golden, actual)| !golden.adapter.is_empty() && !actual.adapter.is_empty())
+    {
+        None => (
+            Tolerance::Portable,
+            "the golden or the frame does not say which adapter made it",
+        ),
+        Some((golden, actual))
+            if golden.adapter == actual.adapter && golden.driver == actual.driver =>
+        {
+            (
+                Tolerance::Tight,
+                "golden and frame come from the same adapter and driver",
+            )
+        }
+        Some((golden, actual)) if golden.is_mesa_software() && actual.is_mesa_software() => (
+            Tolerance::Tight,
+            "golden and frame both come from Mesa's software rasteriser",
+        ),
+        Some(_) => (
+            Tolerance::Portable,
+            "golden and frame come from different adapters or drivers",
+        ),
+    }
+}
+
+fn notes(golden: &Provenance, actual: &Provenance) -> Vec<String> {
+    let differs = |then: &str, now: &str| !then.is_empty() && !now.is_empty() && then != now;
+    let note = |what, then: &str, now: &str| {
+        differs(then, now)
+            .then(|| format!("the {what} differs from the golden's: {now} here, {then} there"))
+    };
+    let maker = note("adapter", &golden.adapter, &actual.adapter)
+        .or_else(|| note("driver", &golden.driver, &actual.driver));
+    let shaders = differs(&golden.shaders, &actual.shaders)
+        .then(|| "the built-in shaders differ from the golden's".into());
+    maker.into_iter().chain(shaders).collect()
+}
+
+fn read_mask(path: &Path, frame: &Frame) -> Result<GrayImage> {
+    let mask = crate::codec::read(path)
+        .context("the mask")?
+        .image
+        .into_rgba8();
+    let (width, height) = frame.image.dimensions();
+    ensure!(
+        mask.dimensions() == (width, height),
+        "the mask {} is {}×{} and the frame is {width}×{height}",
+        path.display(),
+        mask.width(),
+        mask.height()
+    );
+    // A paint program leaves any colour under a transparent pixel.
+    Ok(GrayImage::from_fn(width, height, |x, y| {
+        let [red, green, blue, alpha] = mask[(x, y)].0;
+        Luma([red.max(green).max(blue).min(alpha)])
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    const LAVAPIPE: [&str; 2] = ["llvmpipe (LLVM 15.0.6, 256 bits)", "Mesa 22.3.6"];
+
+    #[rstest]
+    #[case(LAVAPIPE, ["llvmpipe (LLVM 21.1.8, 256 bits)", "Mesa 26.2.3"], Tolerance::Tight)]
+    #[case(LAVAPIPE, ["SwiftShader Device (Subzero)", "5.0.0"], Tolerance::Portable)]
+    #[case(["NVIDIA H100", "570"], ["NVIDIA H100", "570"], Tolerance::Tight)]
+    #[case(["NVIDIA H100", "570"], ["NVIDIA H100", "580"], Tolerance::Portable)]
+    #[case(["", ""], ["", ""], Tolerance::Portable)]
+    fn the_default_follows_the_makers(
+        #[case] golden: [&str; 2],
+        #[case] actual: [&str; 2],
+        #[case] expected: Tolerance,
+    ) {
+        let [golden, actual] = [golden, actual].map(|[adapter, driver]| Provenance {
+            adapter: adapter.into(),
+            driver: driver.into(),
+            ..Provenance::default()
+        });
+        assert_eq!(default_tolerance(Some((&golden, &actual))).0, expected);
+    }
+}
