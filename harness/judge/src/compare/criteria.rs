@@ -15,6 +15,8 @@ use super::Limits;
 pub enum Tolerance {
     /// Every sample is equal, at the files' full depth
     Exact,
+    /// Forgives one level of rounding, on the same adapter and driver
+    Rounding,
     /// Forgives the same driver on another CPU, or a sibling build of it
     Tight,
     /// Forgives another GPU or driver
@@ -39,6 +41,22 @@ impl Rect {
 
     pub(super) fn rows(self) -> std::ops::Range<usize> {
         self.y as usize..self.y as usize + self.height as usize
+    }
+
+    /// Its squares of this `side`, row by row. Those at the right and the bottom may be cut short.
+    pub(super) fn squares(self, side: u32) -> impl Iterator<Item = Self> {
+        let spans = move |start: u32, length: u32| {
+            let offsets = (0..length).step_by(side as usize);
+            offsets.map(move |offset| (start + offset, side.min(length - offset)))
+        };
+        spans(self.y, self.height).flat_map(move |(y, height)| {
+            spans(self.x, self.width).map(move |(x, width)| Self {
+                x,
+                y,
+                width,
+                height,
+            })
+        })
     }
 
     /// Makes it white in `image`, which it must lie within.
@@ -72,6 +90,9 @@ impl Rect {
 #[derive(Clone, Debug)]
 pub struct Criteria {
     pub tolerance: Tolerance,
+    /// A factor above zero on what the tolerance allows. With 2, what had a severity of 2 just
+    /// passes. `exact` allows nothing, whatever this is.
+    pub allowance: f32,
     /// Pixels in these boxes are ignored.
     pub ignore: Vec<Rect>,
     /// Pixels that are not black here are ignored. It has the frames' size.
@@ -100,6 +121,7 @@ impl From<Tolerance> for Criteria {
     fn from(tolerance: Tolerance) -> Self {
         Self {
             tolerance,
+            allowance: 1.0,
             ignore: Vec::new(),
             mask: None,
             limits: Limits::default(),

@@ -1,7 +1,8 @@
 //! The `tight` and `portable` tolerances: no window may hold more than a fixed amount of evidence.
 
 use super::evidence::{Evidence, ROUNDING};
-use super::math::{clamp, min, vectorised};
+use super::levels::Levels;
+use super::math::{min, vectorised};
 use super::pair::Pair;
 use super::regions::{CELL, Cell, cluster};
 use super::tile::Tile;
@@ -26,17 +27,14 @@ type Totals = [u32; 3];
 
 /// The worst window's evidence over its allowance, and the fault if that is above 1.
 pub fn judge(pair: &Pair, allowance: Allowance) -> (Option<f32>, Option<Fault>) {
+    let levels = Levels::new(pair);
     let cells = pair.scan(
         |area, (tiles, evidence): &mut ([Tile; 2], Evidence), cells| {
-            if pair.load(area, Evidence::MARGIN, ROUNDING, tiles) {
-                tiles.iter_mut().for_each(Tile::make_levels);
+            if levels.load(area, Evidence::MARGIN, ROUNDING, tiles) {
                 vectorised(
                     #[inline(always)]
                     || {
-                        if pair.has_alpha() {
-                            fade_translucent(tiles);
-                        }
-                        evidence.gather(tiles, 3 + usize::from(pair.has_alpha()), area, pair.size);
+                        evidence.gather(tiles, levels.channels(), area, pair.size);
                         total(evidence, tiles[0].stride, area, cells);
                     },
                 );
@@ -78,19 +76,6 @@ pub fn judge(pair: &Pair, allowance: Allowance) -> (Option<f32>, Option<Fault>) 
         regions: cluster(blamed.map(|(cell, _)| *cell), pair.size),
     };
     (Some(severity), Some(fault))
-}
-
-/// A colour matters only as far as both frames show it. Alpha is judged as a channel of its own.
-#[inline(always)]
-fn fade_translucent([golden, actual]: &mut [Tile; 2]) {
-    let [golden @ .., golden_alpha] = &mut golden.planes;
-    let [actual @ .., actual_alpha] = &mut actual.planes;
-    for plane in golden.iter_mut().chain(actual) {
-        let alphas = golden_alpha.iter().zip(&*actual_alpha);
-        for (value, (&golden, &actual)) in plane.iter_mut().zip(alphas) {
-            *value *= clamp(min(golden, actual) * (1.0 / 255.0), 0.0, 1.0);
-        }
-    }
 }
 
 /// Adds the cells of `area` that hold any evidence to `cells`.

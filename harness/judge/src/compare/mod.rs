@@ -3,15 +3,18 @@
 //! Integer samples are taken as sRGB, and float samples as linear light. Verdicts and figures are
 //! the same on every CPU.
 
+mod alpha;
 mod criteria;
 mod evidence;
 mod exact;
 mod flip;
+mod levels;
 mod limits;
 mod local;
 mod math;
 mod pair;
 mod regions;
+mod rounding;
 mod scores;
 mod tile;
 
@@ -109,10 +112,12 @@ pub fn judge(
         return verdict;
     }
 
+    let allowance = criteria.allowance;
     let (severity, fault) = match criteria.tolerance {
         Tolerance::Exact => (None, exact::judge(&pair)),
-        Tolerance::Tight => local::judge(&pair, local::TIGHT),
-        Tolerance::Portable => local::judge(&pair, local::PORTABLE),
+        Tolerance::Rounding => rounding::judge(&pair, allowance),
+        Tolerance::Tight => local::judge(&pair, local::TIGHT.map(|most| most * allowance)),
+        Tolerance::Portable => local::judge(&pair, local::PORTABLE.map(|most| most * allowance)),
     };
     let (figures, limits) = (&mut verdict.figures, &criteria.limits);
     let mut failures = Vec::from_iter(fault.map(|fault| figures.record(fault)));

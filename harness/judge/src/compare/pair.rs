@@ -5,14 +5,19 @@ use std::borrow::Cow;
 use image::{DynamicImage, GenericImageView, GrayImage};
 use rayon::prelude::*;
 
+use super::alpha::Alpha;
 use super::math::vectorised;
 use super::tile::Tile;
 use super::{Criteria, Rect};
+
+/// With the margin of the local rule, a row nearly fills whole vectors.
+pub const TILE: (u32, u32) = (120, 48);
 
 pub struct Pair<'a> {
     /// The golden, then the actual frame.
     pub images: [&'a DynamicImage; 2],
     pub size: (u32, u32),
+    pub alpha: [Alpha; 2],
     mask: Option<Cow<'a, GrayImage>>,
 }
 
@@ -38,7 +43,13 @@ impl<'a> Pair<'a> {
         if mask.as_ref().is_some_and(|mask| !mask.contains(&0)) {
             return Err("every pixel is ignored, so nothing was compared".into());
         }
-        Ok(Self { images, size, mask })
+        let alpha = images.map(Alpha::of);
+        Ok(Self {
+            images,
+            size,
+            alpha,
+            mask,
+        })
     }
 
     pub fn ignores(&self, x: u32, y: u32) -> bool {
@@ -67,8 +78,6 @@ impl<'a> Pair<'a> {
         &self,
         inspect: impl Fn(Rect, &mut Scratch, &mut Vec<T>) + Sync,
     ) -> Vec<T> {
-        // With the margin of the local rule, a row nearly fills whole vectors.
-        const TILE: (u32, u32) = (120, 48);
         let bands = (0..self.size.1).into_par_iter().step_by(TILE.1 as usize);
         let found = bands.map_init(Scratch::default, |scratch, y| {
             let mut found = Vec::new();
@@ -93,8 +102,12 @@ impl<'a> Pair<'a> {
         }
         let [golden, actual] = tiles;
         if golden.linear != actual.linear {
-            golden.make_linear();
-            actual.make_linear();
+            for (tile, alpha) in [&mut *golden, actual].into_iter().zip(self.alpha) {
+                tile.make_linear();
+                if alpha == Alpha::Straight {
+                    tile.premultiply();
+                }
+            }
         }
         if self.mask.is_some() {
             let at = |start: u32, offset: usize, limit: u32| {

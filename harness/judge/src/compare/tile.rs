@@ -67,7 +67,16 @@ impl Tile {
         }
     }
 
-    fn map_colors(&mut self, curve: impl Fn(f32) -> f32) {
+    pub fn premultiply(&mut self) {
+        let [colors @ .., alpha] = &mut self.planes;
+        for plane in colors {
+            for (value, alpha) in plane.iter_mut().zip(&*alpha) {
+                *value *= alpha / 255.0;
+            }
+        }
+    }
+
+    pub fn map_colors(&mut self, curve: impl Fn(f32) -> f32) {
         vectorised(
             #[inline(always)]
             || {

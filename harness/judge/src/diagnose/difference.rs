@@ -94,7 +94,7 @@ impl Difference {
         if channel.is_id() {
             difference.match_names(golden, actual);
         }
-        difference.find_changes(Allowance::of(channel, criteria.tolerance));
+        difference.find_changes(Allowance::of(channel, criteria));
         Some(difference)
     }
 

@@ -1,6 +1,6 @@
 //! Each channel's own unit, and how much of it two drivers may differ by.
 
-use crate::compare::Tolerance;
+use crate::compare::{Criteria, Tolerance};
 use crate::frame::{Channel, Value};
 use crate::phrase::count;
 
@@ -15,7 +15,7 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    pub fn of(channel: &Channel, tolerance: Tolerance) -> Self {
+    pub fn of(channel: &Channel, criteria: &Criteria) -> Self {
         let [tight, portable] = match channel {
             Channel::Material | Channel::Object | Channel::Texture => [0.0, 0.0],
             Channel::Uv => [0.0015, 0.0025],
@@ -28,16 +28,28 @@ impl Allowance {
             Channel::Roughness | Channel::Metallic => [0.006, 0.01],
             Channel::Shadow => [0.05, 0.15],
         };
-        let (floor, slope, crowd) = match tolerance {
+        let (floor, slope, crowd) = match criteria.tolerance {
             Tolerance::Exact => (0.0, 0.0, 0),
+            Tolerance::Rounding => (one_step(channel), 0.0, 0),
             Tolerance::Tight => (tight, 0.05, 7),
             Tolerance::Portable => (portable, 0.4, 9),
         };
         Self {
-            floor,
-            slope,
-            crowd,
+            floor: floor * criteria.allowance,
+            slope: slope * criteria.allowance,
+            crowd: (crowd as f32 * criteria.allowance) as u32,
         }
+    }
+}
+
+/// Just over the distance that one step of the channel's encoding makes, in every component.
+fn one_step(channel: &Channel) -> f32 {
+    let step = 1.1 * channel.encoding().step as f32;
+    match channel {
+        _ if channel.is_id() => 0.0,
+        Channel::Normal => (step * 3f32.sqrt()).to_degrees(),
+        Channel::Depth => 100.0 * step * std::f32::consts::LN_2,
+        _ => step,
     }
 }
 

@@ -36,11 +36,11 @@ impl Checker<'_> {
         let mask = rules.mask.as_ref().or(shared.mask.as_ref());
         let limits = rules.limits.as_ref().or(shared.limits.as_ref());
         Ok(Criteria {
-            tolerance,
             ignore: [&rules.ignore[..], &shared.ignore].concat(),
             mask: mask.map(|path| read_mask(path, actual)).transpose()?,
             limits: limits.cloned().unwrap_or_default(),
             metrics: self.metrics,
+            ..tolerance.into()
         })
     }
 }

@@ -1,4 +1,4 @@
-use framecheck::compare::Tolerance::{Exact, Portable, Tight};
+use framecheck::compare::Tolerance::{Exact, Portable, Rounding, Tight};
 use framecheck::compare::{Criteria, Rect, Region, Tolerance, Verdict, compare};
 use image::{
     DynamicImage, GrayImage, ImageBuffer, Luma, Rgb, Rgb32FImage, RgbImage, Rgba, RgbaImage,
@@ -110,7 +110,8 @@ fn solid_colours(
 #[case([200, 30, 30, 255], [200, 30, 30, 128], None)]
 #[case([0, 0, 0, 255], [0, 0, 0, 128], None)]
 #[case([200, 30, 30, 128], [30, 200, 30, 128], None)]
-#[case([200, 30, 30, 0], [30, 200, 30, 0], Some(Tight))]
+#[case::never_written([200, 30, 30, 0], [30, 200, 30, 0], None)]
+#[case([200, 30, 30, 0], [200, 30, 30, 255], None)]
 #[case([255, 255, 255, 255], [254, 254, 254, 254], Some(Tight))]
 fn alpha(#[case] golden: [u8; 4], #[case] actual: [u8; 4], #[case] expected: Option<Tolerance>) {
     let [golden, actual] = [golden, actual].map(|color| RgbaImage::from_pixel(32, 32, Rgba(color)));
@@ -118,6 +119,112 @@ fn alpha(#[case] golden: [u8; 4], #[case] actual: [u8; 4], #[case] expected: Opt
     if expected.is_none() {
         assert!(judge(&golden, &actual, Portable).figures.flip.unwrap().mean > 0.1);
     }
+}
+
+#[test]
+fn colour_under_zero_alpha_counts_only_in_float_frames() {
+    let [red, green] = [[200, 30, 30, 0], [30, 200, 30, 0]].map(|hidden| {
+        RgbaImage::from_fn(32, 32, |x, _| Rgba(if x < 8 { [255; 4] } else { hidden }))
+    });
+    assert_eq!(strictest(&red, &green), Some(Tight));
+    let [red, green] = [red, green].map(|image| DynamicImage::from(image).into_rgba32f());
+    assert_eq!(strictest(&red, &green), None);
+    assert!(judge(&red, &green, Portable).heat_map.unwrap()[(24, 16)][0] > 100);
+}
+
+#[test]
+fn a_translucent_png_matches_its_premultiplied_float() {
+    let straight = DynamicImage::from(RgbaImage::from_pixel(8, 8, Rgba([255, 188, 0, 51])));
+    let float = ImageBuffer::from_pixel(8, 8, Rgba([0.2f32, 0.1, 0.0, 0.2])).into();
+    assert_eq!(strictest(&straight, &float), Some(Tight));
+}
+
+/// A ramp from `low` to `high`, and the same with a patch flattened, or with its values `rounded`.
+#[rstest]
+#[case::dim(0.0, 5e-4, |value: f32| half::f16::from_f32(value).to_f32())]
+#[case::very_dim(0.0, 1e-9, |value: f32| value * 1.001)]
+#[case::depth(0.99, 0.999, |value: f32| half::f16::from_f32(value).to_f32())]
+#[case::distant_depth(0.9995, 1.0, f32::next_up)]
+fn floats_that_span_little_are_judged_at_their_own_scale(
+    #[case] low: f32,
+    #[case] high: f32,
+    #[case] rounded: fn(f32) -> f32,
+) {
+    let ramp = |y| low + (high - low) * y as f32 / 64.0;
+    let frame = |value: &dyn Fn(u32, u32) -> f32| {
+        Rgb32FImage::from_fn(64, 64, |x, y| Rgb([value(x, y); 3]))
+    };
+    let golden = frame(&|_, y| ramp(y));
+    let patched = frame(&|x, y| ramp(if x < 20 && y > 40 { 8 } else { y }));
+    assert_eq!(strictest(&golden, &patched), None);
+    assert_eq!(
+        strictest(&golden, &frame(&|_, y| rounded(ramp(y)))),
+        Some(Tight)
+    );
+}
+
+#[test]
+fn small_16_bit_values_are_judged_at_their_own_scale() {
+    let ids =
+        |first| ImageBuffer::from_fn(32, 32, |x, _| Luma([if x < 16 { first } else { 40u16 }]));
+    assert_eq!(strictest(&ids(3), &ids(9)), None);
+    assert_eq!(strictest(&ids(3), &ids(4)), Some(Tight));
+}
+
+#[rstest]
+#[case::either_way(|x, y| i16::from(hash(y, x) % 3) - 1, None)]
+#[case::a_contour(|x, _| i16::from(x == 30), None)]
+#[case::a_corner(|x, y| i16::from(x == 120 && y == 48), None)]
+#[case::two_levels(|x, y| 2 * i16::from(x == 7 && y == 9), Some("up to 2.0 levels: 1 pixel in 1×1 at (7, 9)"))]
+#[case::half_of_all_upwards(|x, y| i16::from(hash(y, x) % 2), Some("one direction"))]
+#[case::a_patch(|x, y| -i16::from((10..40).contains(&x) && (10..40).contains(&y)), Some("one direction"))]
+fn rounding_forgives_one_level_that_leans_neither_way(
+    #[case] change: fn(u32, u32) -> i16,
+    #[case] words: Option<&str>,
+) {
+    let golden = grainy(121, 49);
+    let actual = painted(&golden, [0, 0, 121, 49], |x, y| {
+        golden[(x, y)]
+            .0
+            .map(|level| (i16::from(level) + change(x, y)) as u8)
+    });
+    let failure = judge(&golden, &actual, Rounding).failure;
+    assert_eq!(failure.is_some(), words.is_some(), "{failure:?}");
+    assert!(
+        failure
+            .unwrap_or_default()
+            .contains(words.unwrap_or_default())
+    );
+}
+
+#[test]
+fn rounding_of_floats_is_in_levels_too() {
+    let golden = DynamicImage::from(grainy(48, 48)).into_rgb32f();
+    let passes = |gain: fn(u32, u32) -> f32| {
+        let actual = Rgb32FImage::from_fn(48, 48, |x, y| {
+            Rgb(golden[(x, y)].0.map(|value| value * gain(x, y)))
+        });
+        judge(&golden, &actual, Rounding).failure.is_none()
+    };
+    assert!(passes(|_, _| 1.001));
+    assert!(passes(|x, y| if x == y { 1.008 } else { 1.0 }));
+    assert!(!passes(|_, _| 1.008));
+    assert!(!passes(|x, y| if x == y { 1.02 } else { 1.0 }));
+}
+
+#[rstest]
+fn an_allowance_scales_the_limit(#[values(Rounding, Tight, Portable)] tolerance: Tolerance) {
+    let golden = grainy(64, 64);
+    let actual = painted(&golden, [20, 20, 9, 9], |_, _| [0; 3]);
+    let severity = judge(&golden, &actual, tolerance).figures.severity.unwrap();
+    let passes = |allowance| {
+        let criteria = Criteria {
+            allowance,
+            ..tolerance.into()
+        };
+        judge(&golden, &actual, criteria).failure.is_none()
+    };
+    assert!(passes(severity * 1.01) && !passes(severity * 0.99));
 }
 
 #[rstest]

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use heat::{heat_map, mark};
 
+use super::alpha::Alpha;
 use super::math::max;
 use super::pair::Pair;
 use super::tile::Tile;
@@ -100,7 +101,12 @@ pub(super) fn map(pair: &Pair, ppd: Ppd) -> FlipMap {
                 if !pair.load(area, filters.radius, 0, tiles) {
                     continue;
                 }
-                tiles.iter_mut().for_each(Tile::make_linear);
+                for tile in &mut *tiles {
+                    tile.make_linear();
+                    if pair.alpha == [Alpha::Unwritten; 2] {
+                        tile.planes[3].fill(255.0);
+                    }
+                }
                 // Reading a fresh page before writing it would fault twice, and interrupt every core.
                 for row in errors.chunks_exact_mut(width as usize) {
                     row[area.columns()].fill(0.0);

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::color::{difference, from_opponent, largest_difference, to_hunt_lab, to_opponent};
 use super::exposure::{Exposure, tone_map};
 use super::filter::{Filters, VECTOR};
-use crate::compare::math::{clamp, max, pow, vectorised};
+use crate::compare::math::{clamp, max, min, pow, vectorised};
 use crate::compare::tile::{LANES, Tile};
 
 /// That of a tile: wide enough that the margin costs little, and small enough for the cache.
@@ -65,16 +65,20 @@ impl Default for Observer {
 }
 
 impl Observer {
-    /// Takes a tile of linear light, whose margin is the filters' radius.
+    /// Takes a tile of linear light, whose margin is the filters' radius. HDR is premultiplied.
     pub fn look(&mut self, tile: &Tile, exposure: Exposure) {
         self.stride = tile.stride;
         match exposure {
-            Exposure::Display => self.expose(tile, |value| value),
-            Exposure::Gain(gain) => self.expose(tile, |value| tone_map(value * gain)),
+            Exposure::Display => {
+                self.expose(tile, |value, cover| over_backdrop(value * cover, cover))
+            }
+            Exposure::Gain(gain) => self.expose(tile, |value, cover| {
+                min(over_backdrop(tone_map(value * gain), cover), 1.0)
+            }),
         }
     }
 
-    fn expose(&mut self, tile: &Tile, curve: impl Fn(f32) -> f32) {
+    fn expose(&mut self, tile: &Tile, show: impl Fn(f32, f32) -> f32) {
         let length = tile.planes[0].len();
         let [red, green, blue, alpha] = tile.planes.each_ref().map(|plane| &plane[..length]);
         let [first, second, third] = self
@@ -90,7 +94,7 @@ impl Observer {
                     sources.zip(targets)
                 {
                     let cover = clamp(alpha * (1.0 / 255.0), 0.0, 1.0);
-                    let shown = |value: &f32| curve(*value) * cover + BACKDROP * (1.0 - cover);
+                    let shown = |value: &f32| show(*value, cover);
                     [*first, *second, *third] =
                         to_opponent([shown(red), shown(green), shown(blue)]);
                 }
@@ -153,6 +157,11 @@ impl Observer {
             points[x] = (point_x[x] * point_x[x] + point_y[x] * point_y[x]).sqrt();
         }
     }
+}
+
+#[inline(always)]
+fn over_backdrop(light: f32, cover: f32) -> f32 {
+    light + BACKDROP * (1.0 - cover)
 }
 
 /// Raises `errors` to the difference between the rows that the observers last perceived.
