@@ -6,6 +6,7 @@
 pub mod check;
 pub mod codec;
 pub mod disk;
+pub mod frames;
 pub mod golden;
 pub mod report;
 pub mod text_file;

@@ -3,7 +3,7 @@
 use wgpu::{Backends, DeviceType, InstanceDescriptor, InstanceFlags};
 
 use super::Capability;
-use crate::frame::{FORMAT, Provenance};
+use crate::frame::{FIRST_FORMAT, Provenance};
 
 #[derive(Clone)]
 pub struct Candidate(pub wgpu::Adapter);
@@ -27,7 +27,7 @@ pub fn provenance(info: &wgpu::AdapterInfo) -> Provenance {
         other => format!("{other:?}"),
     };
     Provenance {
-        format: FORMAT,
+        format: FIRST_FORMAT,
         // Mesa gives one name to its Vulkan and OpenGL rasterisers.
         adapter: format!("{} on {backend}", info.name),
         driver: format!("{} {}", info.driver, info.driver_info)

@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use image::GenericImageView;
 
-use super::pixels::{Pixels, Raster};
+use super::pixels::Pixels;
 use crate::check::Rules;
 use crate::compare::{Rect, Tolerance};
-use crate::frame::{Channel, Frame, Name};
+use crate::frame::{Channel, Frame, Name, Raster};
 
 /// A frame for [`assert_frame!`](crate::assert_frame), with the channels that explain it and the
 /// settings that judge it.
@@ -46,6 +46,13 @@ pub struct Part {
     pub channel: Option<Channel>,
 }
 
+impl Part {
+    fn of(frame: Frame) -> Self {
+        let channel = frame.channel();
+        Self { frame, channel }
+    }
+}
+
 impl Snapshot {
     pub fn new(frame: impl Pixels) -> Self {
         Self {
@@ -60,7 +67,7 @@ impl Snapshot {
     ///
     /// The diagnosis knows `depth`, `uv`, `mip`, `albedo`, `roughness`, `metallic`, `normal` and
     /// `shadow`, and the ids `object`, `material` and `texture`. Any other name holds up to three
-    /// values from 0 to 1. Alpha is left out.
+    /// values, of any size if they are floats. Alpha is left out.
     pub fn channel(self, name: &str, pixels: impl Pixels) -> Self {
         self.attach(Channel::named(&name.to_lowercase()), pixels, [""; 0])
     }
@@ -99,7 +106,7 @@ impl Snapshot {
         pixels: impl Pixels,
         names: impl IntoIterator<Item: AsRef<str>>,
     ) -> Self {
-        let names = names.into_iter().map(|path| name(path.as_ref()));
+        let names = names.into_iter().map(|path| Name::of_path(path.as_ref()));
         self.channels.push(Attached {
             channel,
             raster: read(pixels),
@@ -119,7 +126,7 @@ impl Snapshot {
     pub(super) fn into_parts(self) -> Result<(Vec<Part>, Rules)> {
         let raster = self.frame.map_err(|error| anyhow!(error))?;
         let (width, height) = raster.frame.image.dimensions();
-        let mut parts = vec![raster.into_part()?];
+        let mut parts = vec![Part::of(raster.into_part()?)];
         for Attached {
             channel,
             raster,
@@ -133,7 +140,7 @@ impl Snapshot {
                     (across, down) == (width, height),
                     "it is {across}×{down} and the frame is {width}×{height}"
                 );
-                raster.into_channel(channel, names)
+                raster.into_channel(&channel, &names).map(Part::of)
             });
             parts.push(part.context(context)?);
         }
@@ -161,12 +168,4 @@ impl From<&&Self> for Snapshot {
 
 fn read(pixels: impl Pixels) -> Result<Raster, String> {
     pixels.read().map_err(|error| format!("{error:#}"))
-}
-
-fn name(path: &str) -> Name {
-    let (name, part) = path.split_once('/').unzip();
-    Name {
-        part: part.map(String::from),
-        ..Name::plain(name.unwrap_or(path))
-    }
 }

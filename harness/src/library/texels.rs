@@ -6,7 +6,7 @@ use half::f16;
 use image::{DynamicImage, ImageBuffer, Luma, Pixel, Rgb, Rgba};
 use wgpu::TextureFormat;
 
-use super::pixels::Kind;
+use crate::frame::Kind;
 
 type Size = (u32, u32);
 

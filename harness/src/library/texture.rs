@@ -4,9 +4,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use wgpu::TextureFormat::{R32Float, Rgb9e5Ufloat, Rgba8Snorm, Rgba16Snorm};
 use wgpu::{Device, Texture, TextureAspect, TextureUsages};
 
-use super::pixels::{Kind, Pixels, Raster};
+use super::pixels::Pixels;
 use super::{depth, device, texels};
 use crate::codec::check_size;
+use crate::frame::{Kind, Raster};
 use crate::gpu::{self, Readback};
 
 const OWN_DEVICE: &str =

@@ -81,7 +81,7 @@ impl Difference {
         let mut difference = Self {
             channel: channel.clone(),
             size: [width as usize, height as usize],
-            values: [golden, actual].map(|frame| channel.decode(&frame.image)),
+            values: channel.decode_pair([&golden.image, &actual.image]),
             names: Vec::new(),
             edited: Vec::new(),
             ignored: match criteria.whole_mask((width, height)) {
@@ -161,7 +161,10 @@ impl Difference {
         let [golden, actual] = &self.values;
         let apart = |a, b| distance(&self.channel, a, b);
         let off = apart(golden[pixel], actual[pixel]);
-        if off <= allowance.floor || self.ignored[pixel] {
+        if off <= allowance.floor
+            || self.ignored[pixel]
+            || allowance.is_relatively_close(&self.channel, golden[pixel], actual[pixel])
+        {
             return 0;
         }
         let step = |values: &[Value]| {

@@ -40,6 +40,19 @@ impl Allowance {
             crowd: (crowd as f32 * criteria.allowance) as u32,
         }
     }
+
+    /// Whether two values are within `floor` as a share of their size. Between -1 and 1 that is no
+    /// wider than `floor` itself, so it matters only to channels that hold floats.
+    pub fn is_relatively_close(&self, channel: &Channel, a: Value, b: Value) -> bool {
+        use Channel::{Albedo, Custom, Metallic, Roughness, Shadow};
+        let (Albedo | Custom(_) | Metallic | Roughness | Shadow, Some(a), Some(b)) =
+            (channel, a, b)
+        else {
+            return false;
+        };
+        let size = |i: usize| a[i].abs().min(b[i].abs()).max(1.0);
+        (0..3).all(|i| (a[i] - b[i]).abs() <= self.floor * size(i))
+    }
 }
 
 /// Just over the distance that one step of the channel's encoding makes, in every component.
@@ -73,7 +86,7 @@ pub fn distance(channel: &Channel, a: Value, b: Value) -> f32 {
             let chord = apart.iter().map(|apart| apart * apart).sum::<f32>().sqrt();
             (2.0 * (chord / 2.0).min(1.0).asin()).to_degrees()
         }
-        Channel::Depth => 100.0 * apart[0] / a[0].min(b[0]),
+        Channel::Depth => 100.0 * apart[0] / a[0].abs().min(b[0].abs()),
         _ => largest(apart),
     }
 }

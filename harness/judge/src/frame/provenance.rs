@@ -4,8 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// The version of the golden format: this record and the channel encodings.
-pub const FORMAT: u32 = 1;
+/// The latest version of the golden format, which is this record and the channel encodings.
+/// Version 2 adds channels that hold floats. A file is stamped with `Frame::format`.
+pub const FORMAT: u32 = 2;
+/// The version that every release reads.
+pub const FIRST_FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -85,6 +88,15 @@ impl Name {
         Self {
             name: name.into(),
             ..Self::default()
+        }
+    }
+
+    /// `cart/wheel` is a part of `cart`.
+    pub fn of_path(path: &str) -> Self {
+        let (name, part) = path.split_once('/').unzip();
+        Self {
+            part: part.map(String::from),
+            ..Self::plain(name.unwrap_or(path))
         }
     }
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{Artifacts, CaseResult, Checker, ExpectedFailure, Mode, Status, Subject, artifacts};
 use crate::compare::{Verdict, judge};
 use crate::diagnose::Difference;
-use crate::frame::{FORMAT, Frame, Paletted, is_float};
+use crate::frame::{Frame, Paletted, is_float};
 use crate::golden::{self, Golden, Slot, Store, takeover};
 
 /// A subject beside what the store holds for it.
@@ -204,12 +204,13 @@ impl Subject<'_> {
             Some(channel) if channel.is_id() => Cow::Owned(self.frame.without_unseen_names()),
             _ => Cow::Borrowed(self.frame),
         };
+        let format = frame.format();
         if frame
             .provenance
             .as_ref()
-            .is_some_and(|made| made.format != FORMAT)
+            .is_some_and(|made| made.format != format)
         {
-            frame.to_mut().provenance.get_or_insert_default().format = FORMAT;
+            frame.to_mut().provenance.get_or_insert_default().format = format;
         }
         frame
     }

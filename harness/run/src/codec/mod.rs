@@ -1,34 +1,60 @@
 //! Image files to frames and back, with the provenance inside.
 
 mod decode;
+mod error;
 mod exr;
+mod format;
+#[cfg(feature = "formats")]
+mod formats;
+mod layer;
 mod png;
+mod role;
 
 use std::fs::File;
-use std::io::{BufReader, Cursor};
+use std::io::{BufRead, BufReader, Cursor, Seek};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-pub use decode::{NewerFormat, check_size, decode as decode_stream};
+pub(crate) use decode::{Contents, Pictures};
+pub use error::{NewerFormat, Unsupported, is_damaged};
+pub(crate) use format::is_picture;
+pub(crate) use layer::{Layer, Layers, Samples};
 pub use png::encode_paletted;
+pub(crate) use role::Role;
 
+pub use crate::frame::check_size;
 use crate::frame::{Frame, is_float};
+use decode::Extent;
 
 /// The name of the PNG text chunk or EXR attribute that holds the provenance.
 const PROVENANCE_KEY: &str = "framecheck";
 
+/// The main picture: the first page or frame, or an EXR's beauty layer.
 pub fn read(path: &Path) -> Result<Frame> {
-    File::open(path)
-        .map_err(Into::into)
-        .and_then(|file| decode_stream(BufReader::with_capacity(1 << 16, file), path))
-        .with_context(|| format!("cannot read {}", path.display()))
+    open(path, Extent::Main).map(Contents::into_main)
 }
 
-/// `name` gives the format where the bytes do not.
+/// Every page, frame and layer.
+pub(crate) fn read_all(path: &Path) -> Result<Contents> {
+    open(path, Extent::All)
+}
+
+/// As `read`. `name` gives the format where the bytes do not.
 pub fn decode(bytes: &[u8], name: &Path) -> Result<Frame> {
-    decode_stream(Cursor::new(bytes), name)
-        .with_context(|| format!("cannot read {}", name.display()))
+    decode_stream(Cursor::new(bytes), name).map_err(|cause| error::in_file(cause, name))
+}
+
+/// As `decode`, with errors that do not name the file.
+pub fn decode_stream(file: impl BufRead + Seek, name: &Path) -> Result<Frame> {
+    decode::decode(file, name, Extent::Main).map(Contents::into_main)
+}
+
+fn open(path: &Path, extent: Extent) -> Result<Contents> {
+    File::open(path)
+        .map_err(Into::into)
+        .and_then(|file| decode::decode(BufReader::with_capacity(1 << 16, file), path, extent))
+        .map_err(|cause| error::in_file(cause, path))
 }
 
 /// The bytes of a file in the format that `extension` names.
@@ -49,7 +75,7 @@ pub fn extension(frame: &Frame) -> &'static str {
 
 #[cfg(test)]
 mod tests {
-    use image::{ImageBuffer, Rgba};
+    use image::{DynamicImage, ImageBuffer, Rgba};
     use rstest::rstest;
 
     use super::*;

@@ -4,51 +4,38 @@ use std::borrow::Cow;
 use std::io::{BufRead, Seek};
 
 use anyhow::{Context, Result};
-use image::{DynamicImage, ImageBuffer};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageBuffer, Rgba, imageops};
 use png::text_metadata::ITXtChunk;
-use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Filter, Info, Transformations};
+use png::{
+    BitDepth, BlendOp, ColorType, Compression, Decoder, DisposeOp, Encoder, Filter, Info, Reader,
+    Transformations,
+};
 
 use super::PROVENANCE_KEY;
-use super::decode::check_size;
-use crate::frame::Paletted;
+use super::decode::{Extent, check_total, orient};
+use crate::frame::{Paletted, check_size};
 
-/// The pixels, and the provenance's JSON.
-pub fn decode(file: impl BufRead + Seek) -> Result<(DynamicImage, Option<String>)> {
+/// The picture and any later frames, and the provenance's JSON.
+pub fn decode(
+    file: impl BufRead + Seek,
+    extent: Extent,
+) -> Result<(Vec<DynamicImage>, Option<String>)> {
     let mut decoder = Decoder::new(file);
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_iccp_chunk(true);
     let (width, height) = decoder.read_header_info()?.size();
     check_size((width, height))?;
     let mut reader = decoder.read_info()?;
-    let (color, depth) = reader.output_color_type();
-    let count = width as usize * height as usize * color.samples();
-
-    use DynamicImage::*;
-    let image = if depth == BitDepth::Sixteen {
-        let mut data = vec![0u16; count];
-        reader.next_frame(bytemuck::cast_slice_mut(&mut data))?;
-        for sample in &mut data {
-            *sample = u16::from_be(*sample);
+    let frames = match reader.info().animation_control {
+        Some(animation) if extent == Extent::All => {
+            // An animation may leave out the picture that other programs show.
+            let count = u64::from(animation.num_frames);
+            let count = count + u64::from(reader.info().frame_control.is_none());
+            check_total(count.saturating_mul(u64::from(width) * u64::from(height)))?;
+            animation_frames(&mut reader, count)?
         }
-        match color {
-            ColorType::Grayscale => ImageBuffer::from_raw(width, height, data).map(ImageLuma16),
-            ColorType::GrayscaleAlpha => {
-                ImageBuffer::from_raw(width, height, data).map(ImageLumaA16)
-            }
-            ColorType::Rgba => ImageBuffer::from_raw(width, height, data).map(ImageRgba16),
-            _ => ImageBuffer::from_raw(width, height, data).map(ImageRgb16),
-        }
-    } else {
-        let mut data = vec![0u8; count];
-        reader.next_frame(&mut data)?;
-        match color {
-            ColorType::Grayscale => ImageBuffer::from_raw(width, height, data).map(ImageLuma8),
-            ColorType::GrayscaleAlpha => {
-                ImageBuffer::from_raw(width, height, data).map(ImageLumaA8)
-            }
-            ColorType::Rgba => ImageBuffer::from_raw(width, height, data).map(ImageRgba8),
-            _ => ImageBuffer::from_raw(width, height, data).map(ImageRgb8),
-        }
+        _ => vec![next_image(&mut reader)?],
     };
     // Other tools may move the text after the pixels, or rewrite it as another kind of chunk.
     reader.finish()?;
@@ -65,7 +52,98 @@ pub fn decode(file: impl BufRead + Seek) -> Result<(DynamicImage, Option<String>
                 .map(|text| text.text.clone()),
         )
         .next();
-    Ok((image.context("its pixels do not fit its size")?, provenance))
+    let exif = info.exif_metadata.as_deref();
+    let orientation = exif.and_then(Orientation::from_exif_chunk);
+    Ok((orient(frames, orientation), provenance))
+}
+
+/// The picture, or the part of it that an animation's next frame redraws.
+fn next_image(reader: &mut Reader<impl BufRead + Seek>) -> Result<DynamicImage> {
+    let (color, depth) = reader.output_color_type();
+    let (whole, interlaced) = (reader.info().size(), reader.info().interlaced);
+    let count = whole.0 as usize * whole.1 as usize * color.samples();
+    // The decoder lays an interlaced frame out in rows as long as the whole picture's.
+    let layout = |part: &png::OutputInfo| match interlaced {
+        true => whole,
+        false => (part.width, part.height),
+    };
+
+    use DynamicImage::*;
+    let (image, part) = if depth == BitDepth::Sixteen {
+        let mut data = vec![0u16; count];
+        let part = reader.next_frame(bytemuck::cast_slice_mut(&mut data))?;
+        for sample in &mut data {
+            *sample = u16::from_be(*sample);
+        }
+        let (width, height) = layout(&part);
+        data.truncate(width as usize * height as usize * color.samples());
+        let image = match color {
+            ColorType::Grayscale => ImageBuffer::from_raw(width, height, data).map(ImageLuma16),
+            ColorType::GrayscaleAlpha => {
+                ImageBuffer::from_raw(width, height, data).map(ImageLumaA16)
+            }
+            ColorType::Rgba => ImageBuffer::from_raw(width, height, data).map(ImageRgba16),
+            _ => ImageBuffer::from_raw(width, height, data).map(ImageRgb16),
+        };
+        (image, part)
+    } else {
+        let mut data = vec![0u8; count];
+        let part = reader.next_frame(&mut data)?;
+        let (width, height) = layout(&part);
+        data.truncate(width as usize * height as usize * color.samples());
+        let image = match color {
+            ColorType::Grayscale => ImageBuffer::from_raw(width, height, data).map(ImageLuma8),
+            ColorType::GrayscaleAlpha => {
+                ImageBuffer::from_raw(width, height, data).map(ImageLumaA8)
+            }
+            ColorType::Rgba => ImageBuffer::from_raw(width, height, data).map(ImageRgba8),
+            _ => ImageBuffer::from_raw(width, height, data).map(ImageRgb8),
+        };
+        (image, part)
+    };
+    let image = image.context("its pixels do not fit its size")?;
+    Ok(match layout(&part) == (part.width, part.height) {
+        true => image,
+        false => image.crop_imm(0, 0, part.width, part.height),
+    })
+}
+
+/// Each frame as a viewer shows it, drawn over what earlier ones left.
+fn animation_frames(
+    reader: &mut Reader<impl BufRead + Seek>,
+    count: u64,
+) -> Result<Vec<DynamicImage>> {
+    let (width, height) = reader.info().size();
+    let is_deep = reader.info().bit_depth == BitDepth::Sixteen;
+    let mut canvas = ImageBuffer::<Rgba<u16>, _>::new(width, height);
+    let mut frames = Vec::new();
+    for _ in 0..count {
+        let image = next_image(reader)?;
+        let Some(control) = reader.info().frame_control else {
+            frames.push(image);
+            continue;
+        };
+        let (x, y) = (control.x_offset.into(), control.y_offset.into());
+        let mut shown = canvas.clone();
+        match control.blend_op {
+            BlendOp::Source => imageops::replace(&mut shown, &image.to_rgba16(), x, y),
+            BlendOp::Over => imageops::overlay(&mut shown, &image.to_rgba16(), x, y),
+        }
+        if control.dispose_op != DisposeOp::Previous {
+            canvas.clone_from(&shown);
+        }
+        if control.dispose_op == DisposeOp::Background {
+            let clear = ImageBuffer::new(control.width, control.height);
+            imageops::replace(&mut canvas, &clear, x, y);
+        }
+        frames.push(match DynamicImage::from(shown) {
+            // The first frame keeps its form, so that it equals the main picture.
+            _ if frames.is_empty() => image,
+            shown if is_deep => shown,
+            shown => shown.into_rgba8().into(),
+        });
+    }
+    Ok(frames)
 }
 
 pub fn encode(image: &DynamicImage, provenance: Option<String>) -> Result<Vec<u8>> {

@@ -11,8 +11,7 @@ use walkdir::WalkDir;
 
 pub use id::check_id;
 
-use crate::codec::NewerFormat;
-use crate::disk::{LfsPointer, resolved};
+use crate::disk::resolved;
 use crate::frame::Frame;
 
 const EXTENSIONS: [&str; 2] = ["png", "exr"];
@@ -130,7 +129,7 @@ impl Slot {
         };
         match crate::codec::decode(bytes, self.name.as_ref()) {
             Ok(frame) => Ok(Golden::Whole(frame)),
-            Err(error) if error.is::<LfsPointer>() || error.is::<NewerFormat>() => Err(error),
+            Err(error) if !crate::codec::is_damaged(&error) => Err(error),
             Err(error) => Ok(Golden::Damaged(error)),
         }
     }

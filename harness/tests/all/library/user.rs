@@ -56,7 +56,10 @@ fn mistaken() {
         "empty" => Snapshot::new(RgbImage::new(0, 4)),
         "nan" => Snapshot::new(Rgb32FImage::from_pixel(4, 4, Rgb([f32::NAN; 3]))),
         "size" => snapshot.channel("uv", Rgb32FImage::new(2, 2)),
-        "coloured-ids" => snapshot.objects(grey(), ["a"]),
+        "coloured-ids" => snapshot.objects(
+            Rgb32FImage::from_pixel(width, height, Rgb([2.0, 3.0, 4.0])),
+            ["a"]
+        ),
         "huge-id" => snapshot.objects(
             ImageBuffer::from_pixel(width, height, Luma([u32::MAX])),
             ["a"]

@@ -64,6 +64,18 @@ impl Encoding {
         Some(value)
     }
 
+    /// Whether `encode` would move a finite value by more than a step or two, to fit the range.
+    pub fn clamps(&self, value: [f32; 3]) -> bool {
+        let range = self.min - 2.0 * self.step..=self.max + 2.0 * self.step;
+        let is_outside = |&component: &f32| match self.scale {
+            _ if !component.is_finite() => false,
+            Scale::Linear => !range.contains(&component.into()),
+            Scale::Log2 => component < 0.0,
+            Scale::Id | Scale::Wrapped => false,
+        };
+        value[..self.components].iter().any(is_outside)
+    }
+
     fn bits(&self) -> usize {
         24 / self.components
     }

@@ -34,7 +34,21 @@ impl Frame {
 
     /// Numbers the ids in view from 1, and names each by its index, which is one less than it was.
     pub fn with_names_in_view(&self, name: impl Fn(usize) -> Option<Name>) -> Self {
-        let ids = self.ids();
+        let size = [self.image.width(), self.image.height()];
+        let mut frame = Self::of_ids(size, &self.ids(), |id| name_or_number(id, &name));
+        if let (Some(old), Some(new)) = (&self.provenance, &mut frame.provenance) {
+            *new = Provenance {
+                names: std::mem::take(&mut new.names),
+                made_by: old.made_by,
+                channel: old.channel.clone(),
+                ..old.renderer()
+            };
+        }
+        frame
+    }
+
+    /// An id channel from ids of any size, row by row. It numbers them from 1, and 0 is nothing.
+    pub fn of_ids([width, height]: [u32; 2], ids: &[u32], name: impl Fn(u32) -> Name) -> Self {
         let runs = || ids.chunk_by(|a, b| a == b);
         let seen = BTreeSet::from_iter(runs().map(|run| run[0]).filter(|&id| id != 0));
         let seen = Vec::from_iter(seen);
@@ -44,16 +58,15 @@ impl Frame {
                 .map_or(0, |index| index as u32 + 1);
             repeat_n(pixel(id), run.len())
         });
-        let mut image = RgbImage::new(self.image.width(), self.image.height());
+        let mut image = RgbImage::new(width, height);
         for (pixel, id) in image.pixels_mut().zip(renumbered) {
             pixel.0 = id;
         }
-        let made = self.provenance.as_ref().map(Provenance::renderer);
         Self {
             image: image.into(),
             provenance: Some(Provenance {
-                names: seen.iter().map(|&id| name_or_number(id, &name)).collect(),
-                ..made.unwrap_or_default()
+                names: seen.iter().map(|&id| name(id)).collect(),
+                ..Provenance::default()
             }),
         }
     }

@@ -1,6 +1,7 @@
 //! Debug channels: what each holds, and how it is stored.
 
 mod encoding;
+mod floats;
 mod ids;
 mod picture;
 
@@ -32,7 +33,7 @@ pub enum Channel {
     Metallic,
     /// 0 in the key light's shadow, 1 outside it.
     Shadow,
-    /// Three values from 0 to 1 that a user's shader or renderer exposes.
+    /// Three values that a user's shader or renderer exposes: any floats, or else 0 to 1.
     Custom(String),
 }
 
@@ -110,8 +111,11 @@ impl Channel {
         image.into()
     }
 
-    /// The values that `encode` stored, row by row, with 0 for unused components.
+    /// The values that `encode` or `encode_floats` stored, row by row, with 0 for unused components.
     pub fn decode(&self, data: &DynamicImage) -> Vec<Value> {
+        if let Some(values) = floats::decode(data) {
+            return values;
+        }
         let encoding = self.encoding();
         let decode = once_a_run(|pixel| encoding.decode(pixel));
         data.to_rgb8()

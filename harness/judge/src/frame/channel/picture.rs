@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use image::{DynamicImage, Rgb, RgbImage};
 
-use super::{Channel, once_a_run};
-use crate::frame::{Frame, Name};
+use super::{Channel, floats, once_a_run};
+use crate::frame::{Frame, Name, is_float};
 
 type Colour = [u8; 3];
 
@@ -42,6 +42,13 @@ impl Channel {
 
     /// The picture with nothing drawn over it. A value has the same colour in every frame.
     pub fn colours(&self, data: &Frame) -> RgbImage {
+        if let Some(values) = floats::decode(&data.image) {
+            let mut picture = RgbImage::new(data.image.width(), data.image.height());
+            for (Rgb(pixel), value) in picture.pixels_mut().zip(values) {
+                *pixel = value.map_or([0; 3], |value| self.colour(value, data));
+            }
+            return picture;
+        }
         let (encoding, mut picture) = (self.encoding(), data.image.to_rgb8());
         let mut colour = once_a_run(|pixel| {
             let value = encoding.decode(pixel);
@@ -78,6 +85,9 @@ impl Channel {
             Self::Depth => numbers(&[1.0, 3.0, 10.0, 30.0, 100.0]),
             Self::Shadow => vec![entry("in shadow", [0.0; 3]), entry("lit", [1.0; 3])],
             Self::Roughness | Self::Metallic => numbers(&[0.0, 0.5, 1.0]),
+            Self::Custom(_) if is_float(&data.image) => {
+                numbers(&[-100.0, -10.0, -1.0, 0.0, 1.0, 10.0, 100.0])
+            }
             Self::Albedo | Self::Custom(_) => Vec::new(),
         }
     }
@@ -92,8 +102,12 @@ impl Channel {
             Self::Mip => return level_colour(first),
             Self::Uv => [first.rem_euclid(1.0), second.rem_euclid(1.0), 0.0],
             Self::Normal => value.map(|component| 0.5 + 0.5 * component),
-            Self::Depth => [10.0 / (10.0 + first); 3],
+            Self::Depth => [10.0 / (10.0 + first.abs()); 3],
             Self::Roughness | Self::Metallic | Self::Shadow => [first; 3],
+            // Grey at 0, linear near it, and logarithmic beyond, so that any range shows.
+            Self::Custom(_) if is_float(&data.image) => {
+                value.map(|component| 0.5 + 0.5 * ((2.0 * component).asinh() / 4.0).tanh())
+            }
             Self::Albedo | Self::Custom(_) => value,
         };
         shade.map(|component| (component * 255.0).round() as u8)

@@ -7,11 +7,12 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use image::{DynamicImage, RgbImage};
 use serde::{Serialize, Serializer};
 
 use super::shell;
 use crate::check::Run;
-use crate::frame::{Channel, Encoding};
+use crate::frame::{Channel, Encoding, Frame, is_float};
 
 const PNG: &str = "image/png";
 
@@ -26,6 +27,8 @@ pub struct Payload {
 #[derive(Serialize)]
 struct Key {
     encoding: Encoding,
+    /// Whether the image is laid out by `as_bytes`, and not by `encoding`.
+    floats: bool,
     names: Vec<String>,
     legend: Vec<(String, [u8; 3])>,
 }
@@ -36,16 +39,23 @@ pub type Images<'a> = BTreeMap<&'a str, Option<&'a str>>;
 impl Payload {
     pub fn read(path: &Path, channel: Option<&str>) -> Result<Self> {
         let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let key = |channel: Channel| {
-            crate::codec::decode(&bytes, path).map(|data| Key {
+        let Some(channel) = channel.map(Channel::named) else {
+            let (png, channel) = (bytes, None);
+            return Ok(Self { png, channel });
+        };
+        let data = crate::codec::decode(&bytes, path)?;
+        let floats = is_float(&data.image);
+        Ok(Self {
+            png: match floats {
+                true => crate::codec::encode(&as_bytes(&channel, &data))?,
+                false => bytes,
+            },
+            channel: Some(Key {
                 encoding: channel.encoding(),
+                floats,
                 names: data.names().iter().map(ToString::to_string).collect(),
                 legend: channel.legend(&data),
-            })
-        };
-        Ok(Self {
-            channel: channel.map(Channel::named).map(key).transpose()?,
-            png: bytes,
+            }),
         })
     }
 
@@ -61,6 +71,22 @@ impl Payload {
             "document.currentScript.payload = {{ url: \"{url}\", channel: {channel} }};"
         )
     }
+}
+
+/// A channel of floats for a canvas, which reads only bytes. Each value becomes three pixels in a
+/// row, one for the top 24 bits of each component. White is no value.
+fn as_bytes(channel: &Channel, data: &Frame) -> Frame {
+    let top_bits = |component: f32| {
+        let [top @ .., _] = component.to_bits().saturating_add(0x80).to_be_bytes();
+        top
+    };
+    let values = channel.decode(&data.image).into_iter();
+    let pixels = values.flat_map(|value| value.map_or([[255; 3]; 3], |it| it.map(top_bits)));
+    let mut image = RgbImage::new(3 * data.image.width(), data.image.height());
+    for (pixel, bytes) in image.pixels_mut().zip(pixels) {
+        pixel.0 = bytes;
+    }
+    DynamicImage::from(image).into()
 }
 
 fn as_url<S: Serializer>(png: &[u8], serializer: S) -> Result<S::Ok, S::Error> {

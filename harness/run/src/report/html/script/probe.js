@@ -36,13 +36,28 @@ function decode([red, green, blue], { encoding, names }) {
 }
 
 /**
+ * The inverse of `as_bytes` in payload.rs.
+ * @param {number[]} bytes Three RGBA pixels.
+ * @param {Encoding} encoding
+ */
+function decodeFloats(bytes, { components }) {
+  if (bytes.every((byte) => byte === 255)) return "–";
+  const view = new DataView(Uint8Array.from(bytes, (byte, at) => (at % 4 < 3 ? byte : 0)).buffer);
+  const value = (/** @type {number} */ index) => Number(view.getFloat32(4 * index).toPrecision(4));
+  return Array.from({ length: components }, (_, index) => value(index)).join(" ");
+}
+
+/**
  * @param {Pixels | null} pixels
  * @param {Point | null} at
  */
 function read(pixels, at) {
-  if (!pixels || !at || at.x >= pixels.image.width || at.y >= pixels.image.height) return [""];
-  const start = 4 * (at.y * pixels.image.width + at.x);
-  const rgba = [...pixels.image.data.subarray(start, start + 4)];
+  if (!pixels || !at) return [""];
+  const wide = pixels.channel?.floats ? 3 : 1;
+  if (at.x * wide >= pixels.image.width || at.y >= pixels.image.height) return [""];
+  const start = 4 * (at.y * pixels.image.width + at.x * wide);
+  const rgba = [...pixels.image.data.subarray(start, start + 4 * wide)];
+  if (pixels.channel?.floats) return [decodeFloats(rgba, pixels.channel.encoding)];
   if (pixels.channel) return [decode(rgba, pixels.channel)];
   return [swatch(rgba), rgba.slice(0, rgba[3] === 255 ? 3 : 4).join(" ")];
 }

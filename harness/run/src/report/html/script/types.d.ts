@@ -93,7 +93,12 @@ interface Page {
 /** An image whose pixels a script may read. */
 interface Payload {
   url: string;
-  channel: { encoding: Encoding; names: string[]; legend: [string, number[]][] } | null;
+  channel: {
+    encoding: Encoding;
+    floats: boolean;
+    names: string[];
+    legend: [string, number[]][];
+  } | null;
 }
 
 interface Shortcut {
