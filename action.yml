@@ -26,20 +26,21 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Install lavapipe, and glslang for HLSL
+    - name: Install lavapipe, glslang for HLSL, and what the build needs
       shell: bash
       run: |
         as_root=()
         [ "$(id -u)" = 0 ] || as_root=(sudo)
         "${as_root[@]}" apt-get update -qq
-        "${as_root[@]}" apt-get install -qq --no-install-recommends mesa-vulkan-drivers libvulkan1 glslang-tools
+        "${as_root[@]}" apt-get install -qq --no-install-recommends \
+          mesa-vulkan-drivers libvulkan1 glslang-tools ca-certificates curl gcc libc6-dev
 
     - name: Identify this build
       id: prepare
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        hash=$(find Cargo.* harness/build.rs harness/src shaders /etc/os-release -xtype f -print0 |
+        hash=$(find Cargo.* action.yml harness/{build.rs,src,judge,run} shaders /etc/os-release -xtype f -print0 |
           sort -z | xargs -0 sha256sum | sha256sum)
         echo "hash=${hash%% *}" >> "$GITHUB_OUTPUT"
         echo "out=$(mktemp -d "$RUNNER_TEMP/framecheck-out.XXXXXX")" >> "$GITHUB_OUTPUT"
@@ -51,11 +52,18 @@ runs:
         path: ${{ runner.temp }}/framecheck
         key: framecheck-${{ runner.arch }}-${{ steps.prepare.outputs.hash }}
 
-    # In a copy, where the calling repository's Cargo workspace and toolchain file do not reach.
+    # In a copy, where the calling repository's Cargo workspace and toolchain file do not reach, and
+    # with a Rust of its own, which leaves the job's toolchains as they are.
     - name: Build framecheck
       if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: |
+        RUSTUP_HOME=$(mktemp -d)
+        CARGO_HOME=$(mktemp -d)
+        export RUSTUP_HOME CARGO_HOME RUSTUP_TOOLCHAIN=1.100
+        curl --proto '=https' --tlsv1.2 --retry 3 -sSf https://sh.rustup.rs |
+          sh -s -- -y --no-modify-path --profile minimal --default-toolchain "$RUSTUP_TOOLCHAIN"
+        export PATH="$CARGO_HOME/bin:$PATH"
         cd "$(mktemp -d)"
         tar -C "$GITHUB_ACTION_PATH" --exclude=./target --exclude=./.git -c . | tar -x
         cargo install --locked --path . --root "$RUNNER_TEMP/framecheck"
@@ -79,7 +87,7 @@ runs:
         framecheck -C "$DIRECTORY" --out "$OUT" "$COMMAND" "${arguments[@]}"
 
     - if: ${{ !cancelled() && steps.prepare.outputs.out && (failure() || inputs.upload == 'always') }}
-      uses: actions/upload-artifact@v6
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.artifact }}
         path: ${{ steps.prepare.outputs.out }}

@@ -20,20 +20,20 @@ defaults:
 jobs:
   checks:
     runs-on: ubuntu-latest
-    container: rust:1.95-bookworm
+    container: rust:1.100-bookworm
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/setup
         with:
           cache: checks
-      - uses: actions/setup-node@v6
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 26
       - run: apt-get install -qq --no-install-recommends chromium && rustup component add clippy rustfmt
       # Many of these runs fail on purpose, and `merge` below gives the summary.
       - run: env -u GITHUB_ACTIONS -u GITHUB_STEP_SUMMARY .ci/run
       - if: failure()
-        uses: actions/upload-artifact@v6
+        uses: actions/upload-artifact@v7
         with:
           name: checks
           path: target/framecheck
@@ -41,13 +41,13 @@ jobs:
 
   nextest:
     runs-on: ubuntu-latest
-    container: rust:1.95-bookworm
+    container: rust:1.100-bookworm
     strategy:
       fail-fast: false
       matrix:
         partition: [1, 2]
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/setup
         with:
           cache: nextest
@@ -56,7 +56,7 @@ jobs:
           tool: cargo-nextest
       - run: cargo nextest run --locked --no-fail-fast --partition hash:${{ matrix.partition }}/2
       - if: failure()
-        uses: actions/upload-artifact@v6
+        uses: actions/upload-artifact@v7
         with:
           name: nextest-${{ matrix.partition }}
           path: target/framecheck
@@ -64,14 +64,14 @@ jobs:
 
   build:
     runs-on: ubuntu-latest
-    container: rust:1.95-bookworm
+    container: rust:1.100-bookworm
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/setup
         with:
           cache: build
       - run: cargo build --locked
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         with:
           name: binary
           path: target/debug/framecheck
@@ -81,16 +81,16 @@ jobs:
   shard:
     needs: build
     runs-on: ubuntu-latest
-    container: rust:1.95-bookworm
+    container: rust:1.100-bookworm
     strategy:
       fail-fast: false
       matrix:
         backend: [vulkan, gl]
         shard: [1, 2, 3]
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/setup
-      - uses: actions/download-artifact@v7
+      - uses: actions/download-artifact@v8
         with:
           name: binary
       # `merge` gives the summary and the annotations, once for all shards.
@@ -100,7 +100,7 @@ jobs:
         env:
           WGPU_BACKEND: ${{ matrix.backend }}
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v6
+        uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.backend }}-${{ matrix.shard }}
           path: target/framecheck
@@ -116,17 +116,17 @@ jobs:
       matrix:
         backend: [vulkan, gl]
     steps:
-      - uses: actions/checkout@v6
-      - uses: actions/download-artifact@v7
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: binary
-      - uses: actions/download-artifact@v7
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-${{ matrix.backend }}-*
           path: shards
       - run: chmod +x framecheck && ./framecheck merge shards/*
       - if: failure()
-        uses: actions/upload-artifact@v6
+        uses: actions/upload-artifact@v7
         with:
           name: report-${{ matrix.backend }}
           path: target/framecheck
@@ -136,7 +136,7 @@ jobs:
   action:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       - run: mkdir -p starter/scenes
       - uses: ./
         with:

@@ -23,9 +23,9 @@ defaults:
 jobs:
   goldens:
     runs-on: ubuntu-latest
-    container: rust:1.95-bookworm
+    container: rust:1.100-bookworm
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/setup
         with:
           cache: build
@@ -36,7 +36,7 @@ jobs:
           FILTER: ${{ inputs.filter }}
           TOLERANCE: ${{ inputs.tolerance }}
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v6
+        uses: actions/upload-artifact@v7
         with:
           name: goldens
           path: target/framecheck

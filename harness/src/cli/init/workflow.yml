@@ -20,10 +20,10 @@ jobs:
         run: |
           echo "::error::Set the variable FRAMECHECK_REPOSITORY, as the top of this workflow describes."
           exit 1
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with:
           lfs: true
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with:
           repository: ${{ vars.FRAMECHECK_REPOSITORY }}
           ref: ${{ vars.FRAMECHECK_REF }}
