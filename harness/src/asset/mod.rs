@@ -21,6 +21,7 @@ use glam::{Affine3A, Mat4, Vec3};
 
 pub use bounds::Bounds;
 pub use mesh::{Mesh, Topology, Vertex};
+pub use model::model_files;
 
 use crate::frame::Name;
 pub use crate::scene::Wrap;

@@ -9,6 +9,7 @@ mod buffer;
 mod channels;
 mod convert;
 mod darkroom;
+mod dependencies;
 mod effect;
 mod flight;
 mod glare;
@@ -34,6 +35,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
+pub use dependencies::dependencies;
 pub use job::Job;
 pub use rendered::{Ingredients, Rendered};
 

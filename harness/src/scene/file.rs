@@ -11,7 +11,7 @@ use serde::de::IgnoredAny;
 
 use super::light::Rig;
 use super::matrix::Matrix;
-use super::object::check_objects;
+use super::object::{check_objects, material_names};
 use super::sky::Gradient;
 use super::{
     Amount, Array, At, Camera, Checked, Count, List, Material, Object, Pass, Post, Scene, Sources,
@@ -161,13 +161,7 @@ impl File {
 
     /// Those of the materials in use, so that a shared file's other materials add no cases.
     fn custom_channels(&self) -> Vec<String> {
-        let mut used = BTreeSet::new();
-        let mut objects: Vec<_> = self.objects.iter().collect();
-        while let Some(object) = objects.pop() {
-            used.extend(object.materials().map(|name| name.as_str()));
-            objects.extend(&object.parts);
-        }
-        let exposed = used
+        let exposed = material_names(&self.objects)
             .into_iter()
             .flat_map(|name| self.materials[name].channels.iter().flatten());
         let names: BTreeSet<_> = exposed.map(|name| name.to_string()).collect();

@@ -135,6 +135,13 @@ impl Material {
             .into_iter()
             .filter_map(|(slot, name, srgb)| Some((slot, name.as_ref()?, srgb)))
     }
+
+    /// The names of the scene's textures that it binds.
+    pub fn texture_names(&self) -> impl Iterator<Item = &str> {
+        let tables = self.textures.iter().flat_map(BTreeMap::values);
+        let listed = tables.flat_map(|table| &table.0).map(String::as_str);
+        self.maps().map(|(_, name, _)| name.as_str()).chain(listed)
+    }
 }
 
 impl At<Material> {

@@ -124,6 +124,29 @@ impl Scene {
     pub fn resolve(&self, span: Range<usize>, written: &str) -> PathBuf {
         self.sources.resolve(span, written)
     }
+
+    /// The absolute paths of the folders that a pass searches for `#include`.
+    pub fn include_folders(&self, pass: &Pass) -> Vec<PathBuf> {
+        (pass.include.iter())
+            .flat_map(|list| {
+                list.0
+                    .iter()
+                    .map(|folder| self.resolve(list.span(), folder))
+            })
+            .map(|folder| std::path::absolute(&folder).unwrap_or(folder))
+            .collect()
+    }
+
+    /// The model files that objects and their parts name.
+    pub fn models(&self) -> impl Iterator<Item = &At<String>> {
+        with_parts(&self.objects).flat_map(|object| &object.model)
+    }
+
+    /// The materials that objects and their parts name, each once.
+    pub fn used_materials(&self) -> impl Iterator<Item = &Material> {
+        let names = material_names(&self.objects).into_iter();
+        names.map(|name| &*self.materials[name])
+    }
 }
 
 impl View {

@@ -1,6 +1,6 @@
 //! Objects and their parts, as a scene file describes them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use schemars::JsonSchema;
@@ -112,7 +112,7 @@ impl Shape {
 
 impl Object {
     /// The materials that it names itself.
-    pub(super) fn materials(&self) -> impl Iterator<Item = &At<String>> {
+    fn materials(&self) -> impl Iterator<Item = &At<String>> {
         let restyled = self
             .restyle
             .iter()
@@ -132,6 +132,22 @@ impl Object {
             _ => Vec3::ONE,
         }
     }
+}
+
+/// `objects` and their parts at every depth.
+pub(super) fn with_parts(objects: &[At<Object>]) -> impl Iterator<Item = &At<Object>> {
+    let mut pending: Vec<_> = objects.iter().collect();
+    std::iter::from_fn(move || {
+        pending
+            .pop()
+            .inspect(|object| pending.extend(&object.parts))
+    })
+}
+
+/// The names of the materials that `objects` and their parts use.
+pub(super) fn material_names(objects: &[At<Object>]) -> BTreeSet<&str> {
+    let names = with_parts(objects).flat_map(|object| object.materials());
+    names.map(|name| name.as_str()).collect()
 }
 
 /// Checks `objects`, and counts their instances, taking each model as one.

@@ -1,50 +1,45 @@
 //! Links WGSL modules into one, through wesl.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::iter::successors;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
+use wesl::error::{CondCompError, Diagnostic, ResolveError, UsageError};
+use wesl::pass::{self, CompilerDriver, ImportedItem, UsedItems};
 use wesl::syntax::{ModulePath, PathOrigin, TranslationUnit};
-use wesl::{CondCompError, Diagnostic, Error, Feature, ImportError, ResolveError};
+use wesl::{Error, Feature, Features, Resolver};
 
 use super::Permutation;
 use super::draft::Draft;
 use super::files::{Files, Module};
 use super::locate::{self, Linked, Locator};
-use super::syntax::{PACKAGE, Published, alias, exports, indices, published, unshared};
+use super::module_path::{self, package};
+use super::syntax::{self, exports, reexports};
 use super::text::{mention, words};
 use crate::phrase::unknown;
 
-const MAX_PUBLISHERS: usize = 64;
+const MAX_REEXPORTS: usize = 64;
 
 /// Keeps the root's entry points and what they use.
 pub fn compose(files: &Files, permutation: &Permutation) -> Result<Draft> {
     let root = files.path_of(&permutation.root);
-    let linker = Linker {
+    let flags = permutation.flags.iter();
+    let mut linker = Linker {
         files,
         permutation,
-        loaded: RefCell::new(vec![files.module(&root)?]),
-    };
-    let flags = permutation.flags.iter();
-    let options = wesl::CompileOptions {
-        // naga checks all that wesl would, and says where.
-        validate: false,
-        mangle_root: true,
-
-        features: wesl::Features {
+        root: module_path::canonical(files, &root),
+        features: Features {
             default: Feature::Error,
             flags: flags.map(|(name, &on)| (name.clone(), on.into())).collect(),
         },
-        ..Default::default()
+        loaded: vec![files.module(&root)?],
     };
-    let unit = wesl::compile(&linker.module_path(&root), &linker, &linker, &options)
-        .map_err(|error| linker.explain(error.into()))?
-        .syntax;
+    let linked = linker.compile();
+    let unit = linked.map_err(|error| linker.explain(error.into()))?.syntax;
 
-    let mut modules = linker.loaded.into_inner();
+    let mut modules = linker.loaded;
     modules[1..].sort_by(|a, b| a.source.path.cmp(&b.source.path));
     let linked = Linked::new(unit, &modules);
     let parsed = naga::front::wgsl::parse_str(&linked.code);
@@ -66,86 +61,75 @@ pub fn compose(files: &Files, permutation: &Permutation) -> Result<Draft> {
 struct Linker<'a> {
     files: &'a Files,
     permutation: &'a Permutation,
-    /// The root first.
-    loaded: RefCell<Vec<Arc<Module>>>,
+    root: ModulePath,
+    features: Features,
+    /// The modules read so far, the root first.
+    loaded: Vec<Arc<Module>>,
 }
 
-/// wesl prefixes a package with the one that imports it.
-fn package(path: &ModulePath) -> Option<&str> {
-    match &path.origin {
-        PathOrigin::Package(name) => name.rsplit('/').next(),
-        _ => None,
-    }
+fn is_channels(path: &ModulePath) -> bool {
+    package(path) == Some("channels") && path.components.is_empty()
 }
 
 impl Linker<'_> {
-    fn module_path(&self, file: &Path) -> ModulePath {
-        let whole = self.files.project.join(file).with_extension("");
-        let shaders = self.files.project.join("shaders");
-        let components = whole.strip_prefix(shaders).unwrap_or(&whole).iter();
-        ModulePath::new(
-            PathOrigin::Package(PACKAGE.into()),
-            components
-                .map(|name| name.to_string_lossy().into())
-                .collect(),
-        )
+    fn material_file(&self) -> Option<PathBuf> {
+        Some(self.files.path_of(self.permutation.material.as_ref()?))
     }
 
+    /// The file that holds a module, or else the last one that was tried.
     fn file(&self, path: &ModulePath) -> Option<PathBuf> {
-        let mut stem = PathBuf::from("shaders");
-        match (&path.origin, package(path)) {
-            (PathOrigin::Relative(levels), _) => stem.extend(vec![".."; *levels]),
-            (_, Some(PACKAGE)) => {}
-            (_, Some("framecheck")) => stem.push("framecheck"),
-            (_, Some("material")) if path.components.is_empty() => {
-                return Some(self.files.path_of(self.permutation.material.as_ref()?));
-            }
-            _ => return None,
+        if package(path) == Some("material") && path.components.is_empty() {
+            return self.material_file();
         }
-        stem.extend(&path.components);
-        let file = |extension| self.files.name(&stem.with_added_extension(extension));
-        let wesl = Some(file("wesl")).filter(|file| self.files.exists(file));
-        Some(wesl.unwrap_or_else(|| file("wgsl")))
+        let candidates = module_path::candidates(self.files, path);
+        let found = candidates.iter().find(|file| self.files.exists(file));
+        found.or(candidates.last()).cloned()
     }
 
-    /// wesl would follow a ring of `@publish` for ever.
-    fn check_published(&self, module: &Module) -> Result<()> {
-        let follow = |(from, link): &(PathBuf, Published)| {
-            let file = self.file(&self.module_path(from).join_path(&link.module))?;
-            let links = published(&self.files.module(&file).ok()?.syntax);
-            Some((file, links.into_iter().find(|it| it.name == link.item)?))
+    fn module(&self, path: &ModulePath) -> Option<Arc<Module>> {
+        self.files.module(&self.file(path)?).ok()
+    }
+
+    /// wesl would follow a cycle of `public import`s for ever.
+    fn check_reexports(&self, module: &Module, path: &ModulePath) -> Result<()> {
+        let follow = |item: &ImportedItem| {
+            let path = Resolver::canonical_path(self, &item.path);
+            let mut next = reexports(&self.module(&path)?.syntax, &path);
+            Some(next.find(|(name, _)| *name == *item.ident.name())?.1)
         };
-        for link in published(&module.syntax) {
-            let (source, name) = (&module.source, link.name.clone());
-            if successors(Some((source.path.clone(), link)), follow)
-                .nth(MAX_PUBLISHERS)
-                .is_some()
-            {
-                let span = words(&source.text, 0..source.text.len(), &name).next();
-                return Err(source.error(
-                    span.unwrap_or(0..0),
-                    format!("modules publish `{name}` in a ring, and none declares it"),
-                ));
-            }
-        }
-        Ok(())
+        let endless = reexports(&module.syntax, path).filter_map(|(name, item)| {
+            successors(Some(item), follow)
+                .nth(MAX_REEXPORTS)
+                .map(|_| name)
+        });
+        let Some(name) = endless.min() else {
+            return Ok(());
+        };
+        let source = &module.source;
+        let span = words(&source.text, 0..source.text.len(), &name).next();
+        Err(source.error(
+            span.unwrap_or(0..0),
+            format!("modules re-export `{name}` in a cycle, and none declares it"),
+        ))
     }
 
+    /// Points wesl's error at the file and line that caused it.
     fn explain(&self, error: Diagnostic<Error>) -> anyhow::Error {
-        let module_at = |path| self.files.module(&self.file(path)?).ok();
         let (path, item, message) = match &*error.error {
             Error::Custom(located) => return anyhow!("{located}"),
             Error::ResolveError(ResolveError::ModuleNotFound(path, why)) => {
                 (path, None, why.clone())
             }
-            Error::ImportError(ImportError::MissingDecl(path, item)) => {
-                let message = match module_at(path) {
-                    Some(module) if package(path) == Some("material") => {
-                        let message = format!("a material shader must declare `fn {item}`");
+            Error::UsageError(UsageError::NotFound(path, item)) => {
+                let message = match self.module(path) {
+                    Some(module)
+                        if item == "surface" && self.file(path) == self.material_file() =>
+                    {
+                        let message = "a material shader must declare `fn surface`";
                         return module.source.error(0..0, message);
                     }
                     Some(module) => {
-                        let names = exports(&module.syntax);
+                        let names = exports(&module.syntax, path);
                         let file = module.source.path.display();
                         if names.contains(item) {
                             format!("with these flags, {file} does not declare `{item}`")
@@ -159,11 +143,17 @@ impl Linker<'_> {
                         unknown("channel", item, names)
                     }
                 };
-                (path, Some(item), message)
+                (path, Some(item.clone()), message)
             }
-            Error::ImportError(ImportError::Private(item, path)) => {
-                let message = format!("that module imports `{item}`, but without `@publish`");
-                (path, Some(item), message)
+            Error::UsageError(UsageError::Visibility {
+                decl: (path, item), ..
+            }) => {
+                let file = self.file(path).unwrap_or_default();
+                let message = format!(
+                    "`{item}` is private to {}; expected a declaration without `private`, or a `public import`",
+                    file.display()
+                );
+                (path, Some(item.to_string()), message)
             }
             other => {
                 let message = match other {
@@ -175,50 +165,85 @@ impl Linker<'_> {
                 };
                 // Conditions are applied to each module as soon as it is loaded.
                 let span = error.detail.span.unwrap_or_default();
-                let loaded = self.loaded.borrow();
-                return loaded[loaded.len() - 1].source.error(span.range(), message);
+                let latest = &self.loaded[self.loaded.len() - 1];
+                return latest.source.error(span.range(), message);
             }
         };
         let module = path.last().or(package(path)).unwrap_or_default();
-        let loaded = self.loaded.borrow();
-        let found = loaded.iter().rev().find_map(|importer| {
-            let span = mention(&importer.source.text, module, item.map(String::as_str))?;
+        let module = module.split_once('.').map_or(module, |(stem, _)| stem);
+        let found = self.loaded.iter().rev().find_map(|importer| {
+            let span = mention(&importer.source.text, module, item.as_deref())?;
             Some((importer, span))
         });
-        let (importer, span) = found.unwrap_or((&loaded[0], 0..0));
+        let fallback = self.module(path).unwrap_or_else(|| self.loaded[0].clone());
+        let (importer, span) = found.unwrap_or((&fallback, 0..0));
         importer.source.error(span, message)
     }
 }
 
-impl wesl::Resolver for Linker<'_> {
-    fn resolve_source<'a>(&'a self, _: &ModulePath) -> Result<Cow<'a, str>, ResolveError> {
-        // Only for wesl's own rendering of errors, which `explain` replaces.
-        Ok("".into())
+/// Leaves out wesl's validation: naga checks all that it would, and says where.
+impl CompilerDriver for Linker<'_> {
+    fn main_path(&self) -> &ModulePath {
+        &self.root
     }
 
-    fn resolve_module(&self, path: &ModulePath) -> Result<TranslationUnit, ResolveError> {
-        if package(path) == Some("channels") && path.components.is_empty() {
-            return Ok(indices(&self.permutation.channels));
+    fn canonical_path(&self, path: &ModulePath) -> ModulePath {
+        Resolver::canonical_path(self, path)
+    }
+
+    fn load_module(&mut self, path: &ModulePath) -> Result<TranslationUnit, Error> {
+        if is_channels(path) {
+            return Ok(syntax::indices(&self.permutation.channels));
         }
         let missing = |why: String| ResolveError::ModuleNotFound(path.clone(), why);
         let file = self.file(path).ok_or_else(|| {
             missing("an import starts with `framecheck::`, `package::` or `super::`".into())
         })?;
-        if !self.files.exists(&file) && package(path) != Some("material") {
-            return Err(missing(format!("cannot find {}", file.display())));
+        if !self.files.exists(&file) && Some(&file) != self.material_file().as_ref() {
+            return Err(missing(format!("cannot find {}", file.display())).into());
         }
         let module = (self.files.module(&file))
-            .and_then(|module| self.check_published(&module).map(|()| module))
-            .map_err(|error| Diagnostic::from(Error::Custom(format!("{error:#}"))))?;
-        let own_path = self.module_path(&file);
-        if *path != own_path {
-            return Ok(alias(&module.syntax, own_path));
+            .and_then(|module| self.check_reexports(&module, path).map(|()| module))
+            .map_err(|error| Error::Custom(format!("{error:#}")))?;
+        let mut unit = module.syntax.clone();
+        if *path != self.root {
+            self.loaded.push(module);
         }
-        let mut loaded = self.loaded.borrow_mut();
-        if !Arc::ptr_eq(&loaded[0], &module) {
-            loaded.push(module.clone());
+        syntax::keep_block_scopes(&mut unit);
+        pass::condcomp(&mut unit, &self.features)?;
+        syntax::prepare_declarations(&mut unit);
+        pass::retarget_idents(&mut unit);
+        Ok(unit)
+    }
+
+    fn link(
+        &self,
+        modules: &mut Vec<pass::Module>,
+        used: &UsedItems,
+    ) -> Result<TranslationUnit, Error> {
+        pass::retarget_modules(modules, used, self);
+        for module in modules.iter_mut() {
+            pass::mangle(&mut module.syntax, &module.path, self);
         }
-        Ok(unshared(&module.syntax))
+        Ok(pass::link(modules, Some(used)))
+    }
+}
+
+impl Resolver for Linker<'_> {
+    /// Never called, since `load_module` takes the parsed modules from `Files`.
+    fn resolve_source<'a>(&'a self, _: &ModulePath) -> Result<Cow<'a, str>, ResolveError> {
+        Err(ResolveError::FilesystemNotSupported)
+    }
+
+    /// A file that is reached by two paths is linked once.
+    fn canonical_path(&self, path: &ModulePath) -> ModulePath {
+        match self.file(path) {
+            Some(file) => module_path::canonical(self.files, &file),
+            None if is_channels(path) => {
+                ModulePath::new(PathOrigin::Package("channels".into()), Vec::new())
+            }
+            None => path.clone(),
+        }
     }
 }
 

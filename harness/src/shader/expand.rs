@@ -184,16 +184,42 @@ impl Expander<'_> {
     }
 
     fn find(&self, from: &Path, target: &str) -> Result<PathBuf, &'static str> {
-        let name = (target.strip_prefix(['"', '<']))
-            .and_then(|name| name.strip_suffix(['"', '>']))
+        let candidates = candidates(self.files, from, target, self.folders);
+        (candidates
             .ok_or("expected a file name in quotes")?
-            .replace('\\', "/");
-        let folders = self.folders.iter().map(PathBuf::as_path);
-        (from.parent().into_iter().chain(folders))
-            .map(|folder| self.files.name(&folder.join(&name)))
-            .find(|path| self.files.exists(path))
-            .ok_or("no such file beside this one or in the include folders of the pass")
+            .into_iter())
+        .find(|path| self.files.exists(path))
+        .ok_or("no such file beside this one or in the include folders of the pass")
     }
+}
+
+/// For each `#include` in `file`, whatever the conditions around it, the paths that are tried.
+pub fn searches(files: &Files, file: &Path, folders: &[PathBuf]) -> Vec<Vec<PathBuf>> {
+    let text = files.read(file).map(|source| source.text);
+    (blank_comments(&text.unwrap_or_default()).lines())
+        .filter_map(|line| match directive(line)? {
+            ("include", target) => candidates(files, file, target, folders),
+            _ => None,
+        })
+        .collect()
+}
+
+/// The paths that `#include target` may stand for, in order. `None` if `target` is not quoted.
+fn candidates(
+    files: &Files,
+    from: &Path,
+    target: &str,
+    folders: &[PathBuf],
+) -> Option<Vec<PathBuf>> {
+    let name = target.strip_prefix(['"', '<'])?.strip_suffix(['"', '>'])?;
+    let name = name.replace('\\', "/");
+    let folders = folders.iter().map(PathBuf::as_path);
+    let folders = from.parent().into_iter().chain(folders);
+    Some(
+        folders
+            .map(|folder| files.name(&folder.join(&name)))
+            .collect(),
+    )
 }
 
 /// The keyword of a preprocessor line, and the rest of it.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use include_dir::{Dir, include_dir};
 use wesl::syntax::TranslationUnit;
 use wgsl_parse::error::ErrorKind;
@@ -16,6 +16,31 @@ use crate::text_file::Source;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders/framecheck");
 const BUILT_IN_FOLDER: &str = "shaders/framecheck";
+
+#[derive(Clone, Copy)]
+pub enum Language {
+    Wgsl,
+    Glsl,
+    Hlsl,
+    Spirv,
+}
+
+impl Language {
+    /// The language that the file's extension names.
+    pub fn of(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        Ok(match extension.to_str() {
+            Some("wgsl" | "wesl") => Self::Wgsl,
+            Some("glsl" | "vert" | "frag" | "comp") => Self::Glsl,
+            Some("hlsl") => Self::Hlsl,
+            Some("spv") => Self::Spirv,
+            _ => bail!(
+                "{}: expected a .wgsl, .wesl, .glsl, .vert, .frag, .comp, .hlsl or .spv file",
+                path.display()
+            ),
+        })
+    }
+}
 
 pub struct Module {
     pub source: Arc<Source>,
@@ -94,21 +119,28 @@ impl Files {
     }
 
     pub fn digest(&self) -> String {
-        let mut names: Vec<_> = BUILT_IN.files().map(|file| file.path()).collect();
-        names.retain(|name| {
-            name.extension()
-                .is_some_and(|extension| extension == "wgsl")
-        });
-        names.sort();
         let mut hasher = blake3::Hasher::new();
-        for name in names {
+        for path in built_in_paths() {
             // An unreadable override is reported when something imports it.
-            let source = self.read(&Path::new(BUILT_IN_FOLDER).join(name));
+            let source = self.read(&path);
             let text = source.map(|source| source.text).unwrap_or_default();
             hasher.update(blake3::hash(text.as_bytes()).as_bytes());
         }
         hasher.finalize().to_hex()[..16].into()
     }
+}
+
+/// Where a project would override each built-in module, in sorted order.
+pub fn built_in_paths() -> Vec<PathBuf> {
+    let mut paths: Vec<_> = (BUILT_IN.files())
+        .map(|file| Path::new(BUILT_IN_FOLDER).join(file.path()))
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == "wgsl")
+        })
+        .collect();
+    paths.sort();
+    paths
 }
 
 fn built_in(path: &Path) -> Option<&'static str> {

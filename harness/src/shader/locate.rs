@@ -12,6 +12,7 @@ use wgsl_parse::SyntaxNode;
 
 use super::expand::Expanded;
 use super::files::Module;
+use super::syntax::declarations;
 use super::text::words;
 use crate::text_file::Source;
 
@@ -105,7 +106,7 @@ impl Linked {
         let author = |node: &GlobalDeclarationNode| match node.ident() {
             Some(name) => tags.get(name.name().rsplit(MARK).next()?).copied(),
             None => modules.iter().find(|module| {
-                let mut written = module.syntax.global_declarations.iter();
+                let mut written = declarations(&module.syntax.global_declarations).into_iter();
                 written.any(|it| it.is_const_assert() && it.span() == node.span())
             }),
         };

@@ -2,6 +2,7 @@
 //! Needs no device.
 
 mod compose;
+mod dependencies;
 #[cfg(test)]
 mod describe;
 mod draft;
@@ -12,6 +13,7 @@ mod hlsl;
 mod interface;
 mod locate;
 mod memo;
+mod module_path;
 mod pack;
 mod portable;
 mod program;
@@ -26,15 +28,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 pub use memo::Memo;
 pub use program::{Binding, BindingKind, Program, TABLE_LENGTH};
+pub use syntax::declarations;
 pub use table::check_indices;
 
 use crate::scene::{Flags, Values};
 use draft::Draft;
-use files::Files;
+use files::{Files, Language, built_in_paths};
 
 /// Each with the types that it takes and returns.
 const MATERIAL_FUNCTIONS: [(&str, &str, &str); 2] = [
@@ -206,21 +209,36 @@ impl Library {
     fn draft(&self, stage: &Stage) -> Result<Draft> {
         let files = &self.files;
         let path = files.path_of(&stage.permutation.root);
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("wgsl" | "wesl") => compose::compose(files, &stage.permutation),
-            Some("glsl" | "vert" | "frag" | "comp") => {
-                glsl::parse(files, files.read(&path)?, stage)
-            }
-            Some("spv") => Draft::binary(files, &path),
-            Some("hlsl") => {
+        match Language::of(&path)? {
+            Language::Wgsl => compose::compose(files, &stage.permutation),
+            Language::Glsl => glsl::parse(files, files.read(&path)?, stage),
+            Language::Spirv => Draft::binary(files, &path),
+            Language::Hlsl => {
                 let compiler = self.compiler.get_or_init(hlsl::Compiler::find).as_ref();
                 hlsl::compile(files, files.read(&path)?, stage, compiler, &self.cache)
             }
-            _ => bail!(
-                "{}: expected a .wgsl, .wesl, .glsl, .vert, .frag, .comp, .hlsl or .spv file",
-                path.display()
-            ),
+        }
+    }
+
+    /// Where the project would override the built-in shaders, and all that the overrides import.
+    pub fn built_in_dependencies(&self) -> Vec<PathBuf> {
+        dependencies::closure(&self.files, built_in_paths(), Language::Wgsl, &[])
+    }
+
+    /// A material's shader and all that it imports.
+    pub fn material_dependencies(&self, file: &Path) -> Vec<PathBuf> {
+        let root = self.files.path_of(&Origin::File(file.into()));
+        dependencies::closure(&self.files, vec![root], Language::Wgsl, &[])
+    }
+
+    /// A pass's shader and all that it imports or includes.
+    pub fn pass_dependencies(&self, file: &Path, include_folders: &[PathBuf]) -> Vec<PathBuf> {
+        let root = self.files.path_of(&Origin::File(file.into()));
+        match Language::of(&root) {
+            Ok(language) => {
+                dependencies::closure(&self.files, vec![root], language, include_folders)
+            }
+            Err(_) => vec![self.files.project.join(root)],
         }
     }
 

@@ -34,13 +34,7 @@ pub struct Document {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = disk::read(path, MAX_FILE_BYTES)?;
-        let (root, mut chunk) = if bytes.starts_with(b"glTF") {
-            let glb = Glb::from_slice(&bytes).context("the binary glTF is damaged or cut short")?;
-            (parse(&glb.json)?, glb.bin.map(Vec::from))
-        } else {
-            (parse(&bytes)?, None)
-        };
+        let (root, mut chunk) = read_container(path)?;
         let mut document = Self {
             root,
             path: path.into(),
@@ -66,35 +60,6 @@ impl Document {
         Ok(document)
     }
 
-    /// This file, and those that it refers to.
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let buffers = self.root.buffers.iter().map(|buffer| &buffer.uri);
-        let uris = buffers
-            .chain(self.root.images.iter().map(|image| &image.uri))
-            .flatten();
-        uris.filter_map(|uri| self.locate(uri))
-            .chain([self.path.clone()])
-    }
-
-    /// `None` unless `uri` is a path on this machine.
-    fn locate(&self, uri: &str) -> Option<PathBuf> {
-        let written = uri.replace('\\', "/");
-        let decoded = percent_decode_str(&written)
-            .decode_utf8_lossy()
-            .replace('\\', "/");
-        if decoded.starts_with("//") || written.split('/').next()?.contains(':') {
-            return None;
-        }
-        // Some exporters do not escape a `%` in a file's name.
-        let [decoded, literal] =
-            [decoded, written].map(|name| self.path.with_file_name("").join(name));
-        Some(if !decoded.exists() && literal.exists() {
-            literal
-        } else {
-            decoded
-        })
-    }
-
     pub fn fetch(&self, uri: &str) -> Result<Vec<u8>> {
         if let Some(data) = uri.strip_prefix("data:") {
             let (kind, text) = data.split_once(',').context("a data URI has no comma")?;
@@ -106,8 +71,11 @@ impl Document {
                 .decode(bytes)
                 .context("a data URI is not valid base64");
         }
-        match self.locate(uri) {
-            Some(path) => disk::read(&path, MAX_FILE_BYTES),
+        match candidates(&self.path, uri) {
+            Some([decoded, literal]) if !decoded.exists() && literal.exists() => {
+                disk::read(&literal, MAX_FILE_BYTES)
+            }
+            Some([decoded, _]) => disk::read(&decoded, MAX_FILE_BYTES),
             None => bail!("`{uri}` is not a relative path, and nothing is fetched from a network"),
         }
     }
@@ -140,6 +108,37 @@ impl Document {
             )
         })
     }
+}
+
+/// The model's file, and every path where one of its buffers or images may be.
+pub fn model_files(path: &Path) -> Vec<PathBuf> {
+    let (root, _) = read_container(path).unwrap_or_default();
+    let buffers = root.buffers.iter().flat_map(|buffer| &buffer.uri);
+    let uris = buffers.chain(root.images.iter().flat_map(|image| &image.uri));
+    let external = uris.filter_map(|uri| candidates(path, uri)).flatten();
+    external.chain([path.into()]).collect()
+}
+
+/// The JSON of a .gltf or .glb file, and the binary chunk of a .glb file.
+fn read_container(path: &Path) -> Result<(Root, Option<Vec<u8>>)> {
+    let bytes = disk::read(path, MAX_FILE_BYTES)?;
+    if !bytes.starts_with(b"glTF") {
+        return Ok((parse(&bytes)?, None));
+    }
+    let glb = Glb::from_slice(&bytes).context("the binary glTF is damaged or cut short")?;
+    Ok((parse(&glb.json)?, glb.bin.map(Vec::from)))
+}
+
+/// The path that `uri` names with its escapes decoded, and then as it is written, because some
+/// exporters do not escape a `%`. `None` unless `uri` is a path on this machine.
+fn candidates(model: &Path, uri: &str) -> Option<[PathBuf; 2]> {
+    if uri.split(['/', '\\']).next()?.contains(':') {
+        return None;
+    }
+    let names =
+        [&*percent_decode_str(uri).decode_utf8_lossy(), uri].map(|name| name.replace('\\', "/"));
+    let is_local = !names[0].starts_with("//");
+    is_local.then(|| names.map(|name| model.with_file_name("").join(name)))
 }
 
 pub fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {

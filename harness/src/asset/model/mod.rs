@@ -17,6 +17,7 @@ use glam::{Affine3A, Mat3, Mat4};
 use gltf::json::mesh::Semantic;
 
 pub use camera::ModelCamera;
+pub use document::model_files;
 
 use super::Topology;
 use super::build::Builder;
@@ -51,7 +52,7 @@ type Shared = HashMap<(usize, usize, Vec<u32>), Option<usize>>;
 impl Builder<'_> {
     fn load_model(&mut self, path: &Path, owner: &str) -> Result<Model> {
         let document = Document::read(path)?;
-        self.world.files.extend(document.files());
+        self.world.files.extend(model_files(path));
         let tree = Tree::new(&document)?;
         let mut model = Model::default();
         let mut shared = Shared::new();

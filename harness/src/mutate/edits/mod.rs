@@ -8,6 +8,7 @@ use wgsl_parse::syntax::*;
 
 use super::mutant::{Kind, Mutant};
 use super::operators;
+use crate::shader::declarations;
 use crate::text_file::Source;
 
 /// In the order of the text. Types and attributes, which are the module's contract, stay as they are.
@@ -19,7 +20,7 @@ pub fn mutants(source: &Arc<Source>) -> Result<Vec<Mutant>> {
         function: None,
         found: Vec::new(),
     };
-    for declaration in &unit.global_declarations {
+    for declaration in declarations(&unit.global_declarations) {
         match declaration.node() {
             GlobalDeclaration::Function(function) => {
                 walk.function = Some(function.ident.to_string());

@@ -258,10 +258,6 @@ fn compile(
         constants: under(&pass.constants, &view.constants),
         ..Origin::File(path).into()
     };
-    let folders = pass
-        .include
-        .iter()
-        .flat_map(|list| list.0.iter().map(|it| scene.resolve(list.span(), it)));
     library.compile_stage(&Stage {
         permutation,
         stage,
@@ -271,7 +267,7 @@ fn compile(
             .iter()
             .map(|(name, text)| (name.clone(), text.0.clone()))
             .collect(),
-        includes: folders.map(std::path::absolute).collect::<Result<_, _>>()?,
+        includes: scene.include_folders(pass),
     })
 }
 

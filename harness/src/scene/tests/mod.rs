@@ -27,6 +27,10 @@ impl Folder {
         self
     }
 
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
     pub fn scene(&self) -> Result<Scene> {
         load_all(self.0.path())?.remove(0).1
     }

@@ -212,23 +212,58 @@ fn deep_code_compiles_or_is_refused(#[case] before: &str, #[case] after: &str) {
 }
 
 #[test]
-fn a_ring_of_publishers_is_refused() {
+fn a_cycle_of_reexports_is_refused() {
     let fixture = Fixture::new(&[
         ("root.wgsl", ROOT),
         (
             "shaders/util.wgsl",
-            "@publish import super::other::{tone as shade};",
+            "public import super::other::{tone as shade};",
         ),
         (
             "shaders/other.wgsl",
-            "@publish import package::util::shade as tone;",
+            "public import package::util::shade as tone;",
         ),
     ]);
-    assert_error(fixture.compile(), "shaders/util.wgsl:1:", "in a ring");
+    assert_error(fixture.compile(), "shaders/util.wgsl:1:", "in a cycle");
     fs::write(
         fixture.folder.path().join("shaders/other.wgsl"),
         "fn tone(x: f32) -> f32 { return x; }",
     )
     .unwrap();
     fixture.compile().unwrap();
+}
+
+#[rstest]
+#[case::declaration("private fn shade(x: f32) -> f32 { return x; }")]
+#[case::import("import framecheck::color::luminance as shade;")]
+#[case::attribute("@publish import framecheck::color::luminance as shade;")]
+fn a_private_item_cannot_be_imported(#[case] util: &str) {
+    assert_error(
+        with_util(util).compile(),
+        "root.v2.wgsl:1:23",
+        "`public import`",
+    );
+}
+
+#[rstest]
+#[case::block_scope(
+    "fn shade(x: f32) -> f32 { let y = x; if true { @if(!FAST) { let y = 1u; } return y; } return x; }"
+)]
+#[case::declarations_in_a_block(
+    "@if(!FAST) { const_assert true; fn shade(x: f32) -> f32 { return x; } }"
+)]
+#[case::renamed_to_a_name_in_use(
+    "import super::other::{a, b}; fn shade(x: f32) -> f32 { return a() + b(); }"
+)]
+#[case::signs("fn shade(x: f32) -> f32 { return x - - -x; }")]
+fn modules_link(#[case] util: &str) {
+    let other = "fn a() -> f32 { return super::last::c(); } fn b() -> f32 { return 1.0; } fn d() -> f32 { return 2.0; }";
+    let last = "import super::other::d as b; fn c() -> f32 { return b(); }";
+    let files = [
+        ("root.wgsl", ROOT),
+        ("shaders/util.wgsl", util),
+        ("shaders/other.wgsl", other),
+        ("shaders/last.wgsl", last),
+    ];
+    Fixture::new(&files).compile().unwrap();
 }
