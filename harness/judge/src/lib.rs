@@ -7,3 +7,4 @@ pub mod compare;
 pub mod diagnose;
 pub mod frame;
 pub mod phrase;
+pub mod srgb;

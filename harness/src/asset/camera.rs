@@ -1,17 +1,25 @@
-//! A view's camera to matrices, with whatever it leaves out taken from the scene's bounds.
+//! Turns a view's camera into matrices, with whatever it leaves out taken from the scene's bounds.
 
 use anyhow::{Context, Result, ensure};
 use glam::camera::rh::proj::directx;
 use glam::camera::rh::view::look_to_mat4;
-use glam::{Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 
-use super::{Bounds, Camera, World};
+use super::bounds::Bounds;
+use super::world::World;
 use crate::phrase::unknown;
 use crate::scene::{self, Projection, Scene, View};
 
 /// From the target to a camera with no position: in front, a little to the right and above.
-const STAND_BACK: Vec3 = Vec3::new(0.35, 0.35, 1.0);
+const DEFAULT_OFFSET: Vec3 = Vec3::new(0.35, 0.35, 1.0);
 const MARGIN: f32 = 1.08;
+
+pub struct Camera {
+    pub position: Vec3,
+    pub view: Mat4,
+    /// To wgpu's clip space with depth reversed: 1 at the near plane and 0 at the far one.
+    pub projection: Mat4,
+}
 
 impl World {
     pub fn camera(&self, scene: &Scene, view: &View) -> Result<Camera> {
@@ -57,7 +65,7 @@ fn aim(given: &scene::Camera, bounds: Bounds, aspect: f32) -> Result<Camera> {
     let target = given.target.map_or(bounds.centre(), Vec3::from);
     let offset = given
         .position
-        .map_or(STAND_BACK, |position| Vec3::from(position) - target);
+        .map_or(DEFAULT_OFFSET, |position| Vec3::from(position) - target);
     let [forward, up] =
         scene::Camera::orient(Vec3::ZERO, offset, given.up).map_err(anyhow::Error::msg)?;
 
@@ -118,7 +126,7 @@ fn aim(given: &scene::Camera, bounds: Bounds, aspect: f32) -> Result<Camera> {
     })
 }
 
-/// The largest that is not above `value`.
+/// The largest power of two that is not above `value`.
 fn power_of_two(value: f32) -> f32 {
     const EXPONENT: u32 = 0x7f80_0000;
     f32::from_bits(value.to_bits() & EXPONENT)

@@ -2,8 +2,9 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
-use glam::{Affine3A, Quat, UVec3, Vec2, Vec3, vec3};
+use glam::{Affine3A, Quat, UVec3, Vec3, vec3};
 
+use super::random::Random;
 use crate::scene::{Object, Repeat, Shape};
 
 #[derive(Clone, Copy, Default)]
@@ -137,32 +138,4 @@ fn pile(repeat: &Repeat, spacing: f32) -> Vec<Placement> {
         }
     }
     copies
-}
-
-/// BLAKE3's output is fixed by its specification, so goldens survive any update of a dependency.
-pub struct Random(blake3::OutputReader);
-
-impl Random {
-    pub fn new(seed: u32) -> Self {
-        Self(
-            blake3::Hasher::new()
-                .update(&seed.to_le_bytes())
-                .finalize_xof(),
-        )
-    }
-
-    /// From 0 up to 1.
-    pub fn share(&mut self) -> f32 {
-        let mut bytes = [0; 2];
-        self.0.fill(&mut bytes);
-        f32::from(u16::from_le_bytes(bytes)) / 65536.0
-    }
-
-    /// Shoemake's uniform rotation.
-    fn rotation(&mut self) -> Quat {
-        let share = self.share();
-        let [a, b] =
-            [share, 1.0 - share].map(|share| Vec2::from_angle(TAU * self.share()) * share.sqrt());
-        Quat::from_xyzw(a.x, a.y, b.x, b.y)
-    }
 }

@@ -1,18 +1,38 @@
-//! A scene's materials to the parameters and textures that their shaders read.
+//! Materials, as the parameters and textures that their shaders read.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use anyhow::Result;
 use glam::Vec3;
 
-use super::build::Builder;
-use super::{Material, MaterialShader};
+use super::texture::Texture;
 use crate::frame::Name;
-use crate::scene::{self, Color, Value, Values};
+use crate::scene::{self, Color, Flags, Scene, Value, Values};
 
 /// The rows of an affine map of UVs, with the UV set in the fourth place.
 pub type UvTransform = [f32; 8];
 pub const SAME_UV: UvTransform = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0];
+
+/// Built-in materials, users' materials and glTF's all take this form.
+pub struct Material {
+    /// Its name, with the digest of its settings.
+    pub name: Name,
+    pub shader: MaterialShader,
+    pub flags: Flags,
+    pub constants: Values,
+    pub params: Values,
+    /// By the name that the shader declares: one index into `World::textures`, or several for a table.
+    pub textures: BTreeMap<String, Vec<usize>>,
+    pub blended: bool,
+    pub double_sided: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum MaterialShader {
+    Standard,
+    BeachBall,
+    File(PathBuf),
+}
 
 impl Material {
     pub(super) fn new(name: &str, shader: MaterialShader, params: Values) -> Self {
@@ -33,21 +53,9 @@ impl Material {
         self.params
             .insert(format!("{slot}_transform"), value(&transform));
     }
-}
 
-impl Builder<'_> {
-    /// The index of the scene's material `name`, or of the one for objects that name none.
-    pub fn material(&mut self, name: Option<&str>) -> Result<usize> {
-        let key = name.map(String::from);
-        if let Some(&index) = self.materials.get(&key) {
-            return Ok(index);
-        }
-        let scene = self.scene;
-        let fallback = scene::Material {
-            color: Some(Color::grey(0.75)),
-            ..Default::default()
-        };
-        let given = name.map_or(&fallback, |name| &*scene.materials[name]);
+    /// A material of the scene, without its textures.
+    pub(super) fn from_scene(scene: &Scene, name: &str, given: &scene::Material) -> Self {
         let (shader, params) = match (&given.shader, given.pattern) {
             (Some(file), _) => (
                 MaterialShader::File(scene.resolve(file.span(), file)),
@@ -58,45 +66,33 @@ impl Builder<'_> {
         };
         let see_through =
             given.alpha.is_some_and(|alpha| alpha.0 < 1.0) && given.alpha_cutoff.is_none();
-        let mut material = Material {
+        Self {
             flags: given.flags.clone().unwrap_or_default(),
             constants: given.constants.clone().unwrap_or_default(),
             blended: given.blended.unwrap_or(see_through),
             double_sided: given.double_sided.unwrap_or(false),
-            ..Material::new(name.unwrap_or("default"), shader, params)
-        };
-        for (slot, name, srgb) in given.maps() {
-            material.set_map(slot, self.texture(name, srgb)?, SAME_UV);
+            ..Self::new(name, shader, params)
         }
-        for (slot, table) in given.textures.iter().flatten() {
-            let table = table.0.iter().map(|name| self.texture(name, true));
-            material
-                .textures
-                .insert(slot.clone(), table.collect::<Result<_>>()?);
-        }
-        let index = self.add_material(material);
-        self.materials.insert(key, index);
-        Ok(index)
     }
 
-    /// The digest leaves out paths and indices, which differ between checkouts and with other objects.
-    pub fn add_material(&mut self, mut material: Material) -> usize {
-        let Material {
+    /// Hashes the settings. The digest leaves out paths and indices, which differ between checkouts
+    /// and with other objects.
+    pub(super) fn set_digest(&mut self, textures: &[Texture]) {
+        let Self {
             flags,
             constants,
             params,
             blended,
             double_sided,
             ..
-        } = &material;
-        let shader = match &material.shader {
+        } = &*self;
+        let shader = match &self.shader {
             MaterialShader::File(path) => path.file_name().unwrap_or_default().to_string_lossy(),
             built_in => format!("{built_in:?}").into(),
         };
-        let names = |table: &[usize]| {
-            Vec::from_iter(table.iter().map(|&index| &self.world.textures[index].name))
-        };
-        let textures: Vec<_> = material
+        let names =
+            |table: &[usize]| Vec::from_iter(table.iter().map(|&index| &textures[index].name));
+        let textures: Vec<_> = self
             .textures
             .iter()
             .map(|(slot, table)| (slot, names(table)))
@@ -113,9 +109,7 @@ impl Builder<'_> {
                 double_sided
             )
         );
-        material.name.digest = Some(blake3::hash(settings.as_bytes()).to_hex()[..16].into());
-        self.world.materials.push(material);
-        self.world.materials.len() - 1
+        self.name.digest = Some(blake3::hash(settings.as_bytes()).to_hex()[..16].into());
     }
 }
 

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::Bounds;
+use super::bounds::Bounds;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

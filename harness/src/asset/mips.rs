@@ -5,8 +5,6 @@ use std::sync::LazyLock;
 use glam::{Vec3, Vec4};
 use image::{Rgba, RgbaImage};
 
-use crate::scene::decode_srgb;
-
 /// Converts between a texture's bytes and linear light.
 pub struct Transfer {
     values: [f32; 256],
@@ -17,7 +15,7 @@ pub struct Transfer {
 impl Transfer {
     pub fn of(srgb: bool) -> &'static Self {
         static SRGB: LazyLock<Transfer> =
-            LazyLock::new(|| Transfer::new(|level| decode_srgb(Vec3::splat(level)).x));
+            LazyLock::new(|| Transfer::new(framecheck_judge::srgb::decode));
         static LINEAR: LazyLock<Transfer> = LazyLock::new(|| Transfer::new(|level| level));
         if srgb { &SRGB } else { &LINEAR }
     }

@@ -1,92 +1,70 @@
-//! Every copy of every object to an instance, gathered into draws.
+//! Makes an instance of every copy of an object, and gathers the instances into draws.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use glam::{Affine3A, Vec3};
 
-use super::build::Builder;
-use super::copies::{Packing, Placement};
-use super::model::ModelCamera;
-use super::{Draw, Instance, World};
-use crate::scene::{Color, MAX_INSTANCES, Tint};
+use super::budget::check_instances;
+use super::copies::Packing;
+use super::node::{Node, Surface};
+use super::world::{Draw, Instance, World};
+use crate::scene::{Color, Tint};
 
 /// Beyond this, a float cannot tell whole units apart, and squares of lengths soon overflow.
 const MAX_REACH: f32 = 1e9;
 
-/// The instances of each draw, with their entries for `World::identities`.
-pub type Batches = BTreeMap<Batch, Vec<(Instance, [u32; 2])>>;
+pub struct Placer {
+    /// The ambient light of instances without a named tint.
+    ambient: Vec3,
+    instances: u64,
+    /// The instances of each draw, with their entries for `World::identities`.
+    batches: BTreeMap<DrawKey, Vec<(Instance, [u32; 2])>>,
+}
 
+/// What the instances of one draw have in common.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Batch {
+struct DrawKey {
     material: usize,
     mesh: usize,
     mirrored: bool,
     casts_shadow: bool,
 }
 
-/// An object with its names looked up, so that placing a copy costs no search.
-#[derive(Default)]
-pub struct Node<'a> {
-    pub placements: Vec<Placement>,
-    pub tints: &'a [Tint],
-    pub surface: Option<Surface>,
-    pub cameras: Vec<ModelCamera>,
-    pub children: Vec<Node<'a>>,
-}
-
-pub struct Surface {
-    pub mesh: usize,
-    pub material: usize,
-    pub label: u32,
-    pub casts_shadow: bool,
-}
-
-/// Where the walk through the copies has got to.
+/// One copy of a node, with what it takes from the groups above it.
 #[derive(Clone, Copy)]
-struct Cursor {
+struct PlacedCopy {
     transform: Affine3A,
     packing: Packing,
     tint: Tint,
     copy: usize,
 }
 
-pub fn check_instances(count: u64) -> Result<()> {
-    ensure!(
-        count <= MAX_INSTANCES.into(),
-        "the scene is over the limit of {MAX_INSTANCES} instances"
-    );
-    Ok(())
-}
-
-impl Node<'_> {
-    fn instances(&self) -> u64 {
-        let each = self
-            .children
-            .iter()
-            .map(Self::instances)
-            .fold(self.surface.is_some().into(), u64::saturating_add);
-        each.saturating_mul(self.placements.len() as u64)
+impl Placer {
+    pub fn new(ambient: Vec3) -> Self {
+        Self {
+            ambient,
+            instances: 0,
+            batches: BTreeMap::new(),
+        }
     }
-}
 
-impl Builder<'_> {
-    pub fn place(&mut self, node: &Node) -> Result<()> {
+    pub fn place(&mut self, world: &mut World, node: &Node) -> Result<()> {
         self.instances = self.instances.saturating_add(node.instances());
         check_instances(self.instances)?;
-        let start = Cursor {
+        let start = PlacedCopy {
             transform: Affine3A::IDENTITY,
             packing: Packing::default(),
             tint: Color::grey(1.0).into(),
             copy: 0,
         };
-        self.place_copies(node, start)
+        self.place_copies(world, node, start)
     }
 
-    fn place_copies(&mut self, node: &Node, group: Cursor) -> Result<()> {
+    fn place_copies(&mut self, world: &mut World, node: &Node, group: PlacedCopy) -> Result<()> {
         for (index, placement) in node.placements.iter().enumerate() {
             let copy = group.copy * node.placements.len() + index;
-            let cursor = Cursor {
+            let placed = PlacedCopy {
                 transform: group.transform * placement.transform,
                 packing: placement.packing.map_or(group.packing, |packing| {
                     let towards = packing.towards_neighbours;
@@ -105,48 +83,52 @@ impl Builder<'_> {
                 copy,
             };
             if let Some(surface) = &node.surface {
-                self.add_instance(surface, &cursor)?;
+                self.add_instance(world, surface, &placed)?;
             }
             if copy == 0 {
-                self.world.cameras.extend(
+                world.cameras.extend(
                     node.cameras
                         .iter()
-                        .map(|camera| camera.placed(cursor.transform)),
+                        .map(|camera| camera.placed(placed.transform)),
                 );
             }
             for child in &node.children {
-                self.place_copies(child, cursor)?;
+                self.place_copies(world, child, placed)?;
             }
         }
         Ok(())
     }
 
-    fn add_instance(&mut self, surface: &Surface, cursor: &Cursor) -> Result<()> {
+    fn add_instance(
+        &mut self,
+        world: &mut World,
+        surface: &Surface,
+        placed: &PlacedCopy,
+    ) -> Result<()> {
         let &Surface {
             mesh,
             material,
             label,
             casts_shadow,
         } = surface;
-        let &Cursor {
+        let &PlacedCopy {
             transform,
             packing,
             tint,
             ..
-        } = cursor;
+        } = placed;
         let determinant = transform.matrix3.determinant();
         ensure!(
             determinant.is_normal(),
             "the object's scales multiply to zero or infinity"
         );
-        let bounds = self.world.mesh_bounds[mesh].transformed(&transform);
+        let bounds = world.mesh_bounds[mesh].transformed(&transform);
         let within = |corner: Vec3| corner.abs().cmple(Vec3::splat(MAX_REACH)).all();
         ensure!(
             within(bounds.min) && within(bounds.max),
             "the object reaches past the limit of {MAX_REACH} units from the origin"
         );
 
-        let world = &mut self.world;
         world.bounds = if self.batches.is_empty() {
             bounds
         } else {
@@ -162,13 +144,13 @@ impl Builder<'_> {
         let instance = Instance {
             transform,
             tint: tint.color,
-            ambient: tint.ambient.unwrap_or(self.scene.lights.ambient),
+            ambient: tint.ambient.unwrap_or(self.ambient),
             neighbours: packing.neighbours,
             towards_neighbours: packing.towards_neighbours,
             burial: packing.burial,
         };
         let copies = &mut world.labels[label as usize].1;
-        let batch = Batch {
+        let batch = DrawKey {
             material,
             mesh,
             mirrored: determinant < 0.0,
@@ -182,10 +164,9 @@ impl Builder<'_> {
         Ok(())
     }
 
-    pub fn finish(self) -> World {
-        let mut world = self.world;
+    pub fn finish(self, mut world: World) -> World {
         for (
-            Batch {
+            DrawKey {
                 material,
                 mesh,
                 mirrored,

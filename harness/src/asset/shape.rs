@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::{Mesh, Topology, Vertex};
+use super::mesh::{Mesh, Topology, Vertex};
 use crate::scene::{Object, Shape};
 
 /// The cosine of 40 degrees: sharper corners of a profile stay hard.

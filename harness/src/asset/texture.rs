@@ -6,40 +6,48 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use image::{DynamicImage, RgbaImage};
 
-use super::build::Builder;
 use super::mips::{self, Transfer};
-use super::{Sampler, Texture, Wrap, tile};
-use crate::scene::TextureFilter;
+use super::procedural;
+use crate::scene::{Scene, TextureFilter, Wrap};
 use crate::{disk, frame};
 
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
 const MAX_SIDE: u32 = 8192;
-const MAX_TEXELS: u64 = 1 << 29;
 
-impl Builder<'_> {
-    /// The index of the scene's texture `name`. Its use implies `srgb`, unless the scene says.
-    pub fn texture(&mut self, name: &str, srgb: bool) -> Result<usize> {
-        let scene = self.scene;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sampler {
+    pub wrap: [Wrap; 2],
+    pub smooth_magnify: bool,
+    pub smooth_minify: bool,
+    pub smooth_levels: bool,
+}
+
+pub struct Texture {
+    pub name: String,
+    /// sRGB colour, as opposed to linear data such as normals.
+    pub srgb: bool,
+    /// The mip chain, largest first; one level where the scene turns mips off.
+    pub levels: Vec<image::RgbaImage>,
+    pub sampler: Sampler,
+}
+
+impl Texture {
+    /// Reads or generates the scene's texture `name`.
+    pub(super) fn load(scene: &Scene, name: &str, srgb: bool) -> Result<Self> {
         let texture = &scene.textures[name];
-        let srgb = texture.bump.is_none() && texture.srgb.unwrap_or(srgb);
-        if let Some(&index) = self.textures.get(&(name.into(), srgb)) {
-            return Ok(index);
-        }
         let image = if let Some(file) = &texture.file {
-            let path = scene.resolve(file.span(), file);
-            let image =
-                read_image(&path).map_err(|why| scene.error(file.span(), format!("{why:#}")))?;
-            self.world.files.push(path);
+            let image = read_image(&scene.resolve(file.span(), file))
+                .map_err(|why| scene.error(file.span(), format!("{why:#}")))?;
             match texture.bump {
-                Some(bump) => tile::normal_map(&image.to_luma32f(), bump),
+                Some(bump) => procedural::normal_map(&image.to_luma32f(), bump),
                 None => to_bytes(image, srgb),
             }
         } else {
             let kind = texture.tile.context("a texture has a file or a tile")?;
-            let heights = tile::heights(kind, texture);
+            let heights = procedural::heights(kind, texture);
             match texture.bump {
-                Some(bump) => tile::normal_map(&heights, bump),
-                None => tile::paint(&heights, kind, texture),
+                Some(bump) => procedural::normal_map(&heights, bump),
+                None => procedural::paint(&heights, kind, texture),
             }
         };
         let smooth = texture.filter != Some(TextureFilter::Nearest);
@@ -49,30 +57,10 @@ impl Builder<'_> {
             smooth_minify: smooth,
             smooth_levels: smooth,
         };
-        let added = self.add_texture(Texture::new(
-            name.into(),
-            image,
-            srgb,
-            sampler,
-            texture.mips != Some(false),
-        ));
-        let index = added.map_err(|why| scene.error(texture.span(), why))?;
-        self.textures.insert((name.into(), srgb), index);
-        Ok(index)
+        let mips = texture.mips != Some(false);
+        Ok(Self::new(name.into(), image, srgb, sampler, mips))
     }
 
-    pub fn add_texture(&mut self, texture: Texture) -> Result<usize> {
-        self.texels += u64::from(texture.levels[0].width() * texture.levels[0].height());
-        ensure!(
-            self.texels <= MAX_TEXELS,
-            "the scene is over the limit of {MAX_TEXELS} texels"
-        );
-        self.world.textures.push(texture);
-        Ok(self.world.textures.len() - 1)
-    }
-}
-
-impl Texture {
     pub(super) fn new(
         name: String,
         image: RgbaImage,

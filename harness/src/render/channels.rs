@@ -6,12 +6,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::flight::Pending;
-use super::material::Purpose;
-use super::recorder::{Receipt, Recorder, Targets};
-use super::rendered::Conversion;
-use super::shared;
-use super::shot::Shot;
+use super::in_flight::SubmittedCase;
+use super::material::MeshPass;
+use super::prepared_view::PreparedView;
+use super::recorder::{Recorder, Submission, Targets};
+use super::rendered::{Conversion, shared};
 use super::texture;
 use super::tile::{self, Tile};
 use super::unpack::{self, Texel};
@@ -22,12 +21,12 @@ use crate::scene::Scene;
 /// The members of `Channels` in channel.wgsl.
 const TARGETS: [&str; 3] = ["geometry", "shading", "rest"];
 
-pub struct Channels {
-    receipt: Arc<Receipt>,
-    drawn: Rc<Drawn>,
+pub struct ChannelBuffers {
+    submission: Arc<Submission>,
+    readback: Rc<ChannelReadback>,
 }
 
-struct Drawn {
+struct ChannelReadback {
     tiles: Vec<(Tile, Vec<Readback>)>,
     texels: OnceCell<Result<Arc<Vec<Texel>>>>,
 }
@@ -41,26 +40,28 @@ pub fn exposed_index(scene: &Scene, channel: &Channel) -> u32 {
         .unwrap_or(0) as u32
 }
 
-impl Channels {
-    pub fn draw(shot: &Shot, exposed: u32) -> Result<Self> {
-        let device = &shot.renderer.gpu.device;
-        let tiles = tile::split(shot.stage.scene.size, 1);
+impl ChannelBuffers {
+    pub fn draw(prepared: &PreparedView, exposed: u32) -> Result<Self> {
+        let device = &prepared.renderer.gpu.device;
+        let tiles = tile::split(prepared.gpu_scene.scene.size, 1);
         let size = tiles[0].size.into();
         let colors = TARGETS.map(|label| texture::target(device, label, size, texture::CHANNELS));
         let depth = texture::attachment(device, "depth", size, texture::DEPTH, 1);
 
-        let mut recorder = Recorder::new(shot.renderer, &shot.view.id);
+        let mut recorder = Recorder::new(prepared.renderer, &prepared.view.id);
         let draw = |tile| {
             let targets = Targets {
                 colors: &colors,
                 depth: Some((&depth, 0.0)),
                 ..Targets::default()
             };
-            shot.draw(
+            prepared.objects.draw(
                 &mut recorder,
-                Purpose::Channels,
+                MeshPass::Channels,
                 targets,
-                &shot.seen_in(tile).value("exposed_channel", [exposed]),
+                &prepared
+                    .tile_inputs(tile)
+                    .value("exposed_channel", [exposed]),
             )?;
             Ok((
                 tile,
@@ -72,21 +73,30 @@ impl Channels {
         };
         let tiles = tiles.into_iter().map(draw).collect::<Result<_>>()?;
         Ok(Self {
-            receipt: recorder.submit()?,
-            drawn: Rc::new(Drawn {
+            submission: recorder.submit()?,
+            readback: Rc::new(ChannelReadback {
                 tiles,
                 texels: OnceCell::new(),
             }),
         })
     }
 
-    pub fn extract(&self, shot: &Shot, channel: &Channel, provenance: Provenance) -> Pending {
-        let (drawn, channel) = (self.drawn.clone(), channel.clone());
-        let (world, size) = (shot.stage.world.clone(), shot.stage.scene.size);
-        shot.pending(
-            std::slice::from_ref(&self.receipt),
+    pub fn extract(
+        &self,
+        prepared: &PreparedView,
+        channel: &Channel,
+        provenance: Provenance,
+    ) -> SubmittedCase {
+        let (readback, channel) = (self.readback.clone(), channel.clone());
+        let (world, size) = (
+            prepared.gpu_scene.world.clone(),
+            prepared.gpu_scene.scene.size,
+        );
+        prepared.pending(
+            std::slice::from_ref(&self.submission),
             move || -> Result<Conversion> {
-                let texels = shared(drawn.texels.get_or_init(|| drawn.assemble(size)))?.clone();
+                let texels =
+                    shared(readback.texels.get_or_init(|| readback.assemble(size)))?.clone();
                 Ok(Box::new(move || {
                     Ok(unpack::frame(&channel, size, &texels, &world, provenance))
                 }))
@@ -95,12 +105,12 @@ impl Channels {
     }
 }
 
-impl Drawn {
+impl ChannelReadback {
     fn assemble(&self, [width, height]: [u32; 2]) -> Result<Arc<Vec<Texel>>> {
         let mut texels = vec![Texel::default(); width as usize * height as usize];
         for (tile, readbacks) in &self.tiles {
-            for (target, readback) in readbacks.iter().enumerate() {
-                let words = readback.read()?;
+            for (target, pixels) in readbacks.iter().enumerate() {
+                let words = pixels.read()?;
                 let rows = texels
                     .chunks_mut(width as usize)
                     .skip(tile.origin.y as usize);

@@ -1,14 +1,9 @@
-//! The built-in passes over a whole frame, and their pipelines.
+//! The built-in passes over a whole frame.
 
-use std::sync::Arc;
-
-use anyhow::Result;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
-use super::Renderer;
-use super::pipeline::{Pipeline, Raster};
+use super::pipeline::Raster;
 use super::texture::{DISPLAY, HDR};
-use crate::gpu::Capability;
 use crate::scene::Post;
 use crate::shader::{Origin, Permutation};
 
@@ -69,7 +64,7 @@ impl Effect {
     }
 
     /// `None` for a compute pass.
-    fn raster(self) -> Option<Raster> {
+    pub fn raster(self) -> Option<Raster> {
         Some(match self {
             Self::Histogram => return None,
             Self::Resolve => Raster::onto(&[HDR; 3]),
@@ -83,17 +78,5 @@ impl Effect {
             },
             Self::Tonemap => Raster::onto(&[DISPLAY]),
         })
-    }
-}
-
-impl Renderer {
-    pub(super) fn effect(&self, effect: Effect) -> Result<Arc<Pipeline>> {
-        let raster = effect.raster();
-        let own = effect.permutation(self.gpu.supports(Capability::SUBGROUPS));
-        let own = self.library.compile(&own)?;
-        let screen = (raster.is_some() && !own.has_stage(naga::ShaderStage::Vertex))
-            .then(|| self.library.compile(&Origin::BuiltIn("screen").into()));
-        let programs = screen.transpose()?.into_iter().chain([own]);
-        self.pipeline(&format!("{effect:?}"), programs.collect(), raster)
     }
 }

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use wgpu::TextureView;
 
-use super::Renderer;
 use super::effect::Effect;
 use super::inputs::Inputs;
-use super::pipeline::Bound;
+use super::pipeline::BoundPipeline;
 use super::recorder::{Recorder, Targets};
+use super::renderer::Renderer;
 use super::texture::{self, HDR};
 
 /// From half the frame's size down to a thirty-second.
@@ -15,8 +15,8 @@ const LEVELS: u32 = 5;
 
 pub struct Glare {
     pub output: TextureView,
-    /// Each with its target.
-    steps: Vec<(Effect, Bound, TextureView)>,
+    /// The pyramid's passes, each with its target.
+    steps: Vec<(Effect, BoundPipeline, TextureView)>,
 }
 
 impl Glare {

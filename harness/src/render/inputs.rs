@@ -14,7 +14,7 @@ pub enum Resource {
 
 #[derive(Clone, Default)]
 pub struct Inputs {
-    /// For the members of uniforms.
+    /// Values for the members of uniforms.
     pub values: Values,
     pub resources: BTreeMap<String, Resource>,
 }

@@ -15,13 +15,13 @@ const MAPS: [&str; 5] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Purpose {
+pub enum MeshPass {
     Lit,
     Channels,
     Shadow,
 }
 
-/// The one that the `texture` and `mip` channels show: `color_map`, or else the first by name.
+/// The texture that the `texture` and `mip` channels show: `color_map`, or else the first by name.
 pub fn main_texture(material: &Material) -> Option<usize> {
     let textures = material
         .textures
@@ -30,7 +30,7 @@ pub fn main_texture(material: &Material) -> Option<usize> {
     textures?.first().copied()
 }
 
-/// The material's own, under those that the view varies.
+/// The material's parameters, overridden by those that the view varies.
 pub fn params(material: &Material, view: &View) -> Values {
     under(&material.params, &view.params)
 }
@@ -41,7 +41,7 @@ pub fn permutation(
     scene: &Scene,
     view: &View,
     material: &Material,
-    purpose: Purpose,
+    mesh_pass: MeshPass,
     table: bool,
 ) -> Result<Permutation> {
     let origin = match &material.shader {
@@ -54,9 +54,9 @@ pub fn permutation(
     let is_set = |name| standard && params.get(name).is_some_and(|value| value.0 != [0.0]);
     let has = |map| standard && material.textures.contains_key(map);
     let switches = [
-        ("LIT", purpose == Purpose::Lit),
-        ("CHANNELS", purpose == Purpose::Channels),
-        ("SHADOW", purpose == Purpose::Shadow),
+        ("LIT", mesh_pass == MeshPass::Lit),
+        ("CHANNELS", mesh_pass == MeshPass::Channels),
+        ("SHADOW", mesh_pass == MeshPass::Shadow),
         ("BLENDED", material.blended),
         ("DISPLACED", library.declares(&origin, "displace")?),
         ("TEXTURE_TABLE", table && has("color_map")),

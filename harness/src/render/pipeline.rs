@@ -1,4 +1,4 @@
-//! Builds each distinct pipeline once.
+//! Builds pipelines, and binds their inputs.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -7,10 +7,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use wgpu::Device;
 
-use super::Renderer;
 use super::bind::Group;
+use super::draw_list::MESH_BUFFERS;
 use super::inputs::Inputs;
-use super::queue::MESH_BUFFERS;
 use super::texture::DEPTH;
 use crate::shader::{Memo, Program};
 
@@ -30,46 +29,32 @@ pub struct Raster {
 pub struct Pipeline {
     pub programs: Vec<Arc<Program>>,
     pub groups: BTreeMap<u32, Group>,
-    pub kind: Kind,
+    pub kind: PipelineKind,
 }
 
-pub enum Kind {
+pub enum PipelineKind {
     Render(wgpu::RenderPipeline),
     Compute(wgpu::ComputePipeline),
 }
 
 /// A pipeline with its inputs bound.
 #[derive(Clone)]
-pub struct Bound {
+pub struct BoundPipeline {
     pub pipeline: Arc<Pipeline>,
     pub groups: Vec<(u32, wgpu::BindGroup)>,
 }
 
-/// By the keys of their programs, and the raster state unless it is a compute pipeline.
+/// The cache of pipelines, by the keys of their programs, and the raster state unless it is a compute pipeline.
 pub type Pipelines = Memo<(Vec<blake3::Hash>, Option<Raster>), Pipeline>;
 
-impl Renderer {
-    /// Without `raster`, a compute pipeline. With it, the first program has the vertex stage, and
-    /// the last has the fragment stage if there is one.
-    pub(super) fn pipeline(
-        &self,
-        label: &str,
-        programs: Vec<Arc<Program>>,
-        raster: Option<Raster>,
-    ) -> Result<Arc<Pipeline>> {
-        let key = (
-            programs.iter().map(|program| program.key).collect(),
-            raster.clone(),
-        );
-        let build = || {
-            Ok(Pipeline::new(
-                &self.gpu.device,
-                label,
-                programs,
-                raster.as_ref(),
-            ))
-        };
-        self.pipelines.get(key, || self.gpu.guard(build))
+impl BoundPipeline {
+    pub fn set(&self, pass: &mut wgpu::RenderPass) {
+        if let PipelineKind::Render(pipeline) = &self.pipeline.kind {
+            pass.set_pipeline(pipeline);
+        }
+        for (index, group) in &self.groups {
+            pass.set_bind_group(*index, group, &[]);
+        }
     }
 }
 
@@ -83,7 +68,7 @@ impl Raster {
 }
 
 impl Pipeline {
-    fn new(
+    pub fn new(
         device: &Device,
         label: &str,
         programs: Vec<Arc<Program>>,
@@ -102,11 +87,13 @@ impl Pipeline {
         });
         let stages: Vec<_> = programs
             .iter()
-            .map(|program| Module::new(device, label, program))
+            .map(|program| StageModule::new(device, label, program))
             .collect();
         let kind = match raster {
-            Some(raster) => Kind::Render(render_pipeline(device, label, &layout, &stages, raster)),
-            None => Kind::Compute(device.create_compute_pipeline(
+            Some(raster) => {
+                PipelineKind::Render(render_pipeline(device, label, &layout, &stages, raster))
+            }
+            None => PipelineKind::Compute(device.create_compute_pipeline(
                 &wgpu::ComputePipelineDescriptor {
                     label,
                     layout: Some(&layout),
@@ -124,34 +111,34 @@ impl Pipeline {
         }
     }
 
-    pub fn bind(self: &Arc<Self>, device: &Device, inputs: &Inputs) -> Result<Bound> {
+    pub fn bind(self: &Arc<Self>, device: &Device, inputs: &Inputs) -> Result<BoundPipeline> {
         self.bind_each(device, |_| inputs)
     }
 
-    /// With inputs chosen by the group's index.
+    /// Binds with inputs chosen by the group's index.
     pub fn bind_each<'a>(
         self: &Arc<Self>,
         device: &Device,
         inputs: impl Fn(u32) -> &'a Inputs,
-    ) -> Result<Bound> {
+    ) -> Result<BoundPipeline> {
         let groups = self
             .groups
             .iter()
             .map(|(&index, group)| Ok((index, group.bind(device, inputs(index))?)));
-        Ok(Bound {
+        Ok(BoundPipeline {
             pipeline: self.clone(),
             groups: groups.collect::<Result<_>>()?,
         })
     }
 }
 
-struct Module<'a> {
+struct StageModule<'a> {
     module: wgpu::ShaderModule,
     constants: Vec<(&'a str, f64)>,
     has_fragment: bool,
 }
 
-impl<'a> Module<'a> {
+impl<'a> StageModule<'a> {
     fn new(device: &Device, label: Option<&str>, program: &'a Program) -> Self {
         let source = wgpu::ShaderSource::Naga(Cow::Owned(program.module.clone()));
         Self {
@@ -177,7 +164,7 @@ fn render_pipeline(
     device: &Device,
     label: Option<&str>,
     layout: &wgpu::PipelineLayout,
-    stages: &[Module],
+    stages: &[StageModule],
     raster: &Raster,
 ) -> wgpu::RenderPipeline {
     let target = |&format| {

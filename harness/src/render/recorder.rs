@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use wgpu::{LoadOp, TextureView};
 
-use super::Renderer;
-use super::pipeline::{Bound, Kind};
+use super::pipeline::{BoundPipeline, PipelineKind};
+use super::renderer::Renderer;
 use crate::gpu::{Gpu, Readback};
 use crate::shader::Program;
 
@@ -21,9 +21,9 @@ pub struct Recorder<'a> {
     programs: Vec<Arc<Program>>,
 }
 
-/// What a submission leaves behind.
-pub struct Receipt {
-    pub submission: wgpu::SubmissionIndex,
+/// Submitted work: its place in the queue, its programs and its timestamps.
+pub struct Submission {
+    pub index: wgpu::SubmissionIndex,
     pub programs: Vec<Arc<Program>>,
     timestamps: Option<(Vec<String>, Readback)>,
 }
@@ -32,9 +32,9 @@ pub struct Receipt {
 #[derive(Default)]
 pub struct Targets<'a> {
     pub colors: &'a [TextureView],
-    /// One for each of `colors`, if they are multisampled.
+    /// A resolve target for each of `colors`, if they are multisampled.
     pub resolves: &'a [TextureView],
-    /// With the depth to clear it to.
+    /// The depth buffer, with the depth to clear it to.
     pub depth: Option<(&'a TextureView, f32)>,
     /// Draw over what `colors` hold, without clearing them.
     pub keep: bool,
@@ -71,7 +71,7 @@ impl<'a> Recorder<'a> {
         &mut self,
         label: &str,
         targets: Targets,
-        uses: impl IntoIterator<Item = &'b Bound>,
+        uses: impl IntoIterator<Item = &'b BoundPipeline>,
         draw: impl FnOnce(&mut wgpu::RenderPass),
     ) {
         let query = self.begin(label, uses);
@@ -119,14 +119,14 @@ impl<'a> Recorder<'a> {
         );
     }
 
-    pub fn full_screen(&mut self, label: &str, targets: Targets, bound: &Bound) {
+    pub fn full_screen(&mut self, label: &str, targets: Targets, bound: &BoundPipeline) {
         self.render(label, targets, [bound], |pass| {
             bound.set(pass);
             pass.draw(0..3, 0..1);
         });
     }
 
-    pub fn compute(&mut self, label: &str, bound: &Bound, [x, y, z]: [u32; 3]) {
+    pub fn compute(&mut self, label: &str, bound: &BoundPipeline, [x, y, z]: [u32; 3]) {
         let query = self.begin(label, [bound]);
         let mut pass = self
             .encoder
@@ -140,7 +140,7 @@ impl<'a> Recorder<'a> {
                     }
                 }),
             });
-        if let Kind::Compute(pipeline) = &bound.pipeline.kind {
+        if let PipelineKind::Compute(pipeline) = &bound.pipeline.kind {
             pass.set_pipeline(pipeline);
         }
         for (index, group) in &bound.groups {
@@ -162,7 +162,7 @@ impl<'a> Recorder<'a> {
         Readback::of_buffer(&self.gpu.device, &mut self.encoder, buffer)
     }
 
-    pub fn submit(mut self) -> Result<Arc<Receipt>> {
+    pub fn submit(mut self) -> Result<Arc<Submission>> {
         let count = self.timed.len() as u32 * 2;
         let timestamps = self.queries.take().filter(|_| count > 0).map(|queries| {
             let resolved = self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
@@ -175,15 +175,19 @@ impl<'a> Recorder<'a> {
                 .resolve_query_set(&queries, 0..count, &resolved, 0);
             self.read_buffer(&resolved)
         });
-        Ok(Arc::new(Receipt {
-            submission: self.gpu.submit(self.encoder)?,
+        Ok(Arc::new(Submission {
+            index: self.gpu.submit(self.encoder)?,
             programs: self.programs,
             timestamps: timestamps.map(|readback| (self.timed, readback)),
         }))
     }
 
     /// Notes a pass, and returns the index of its first timestamp.
-    fn begin<'b>(&mut self, label: &str, uses: impl IntoIterator<Item = &'b Bound>) -> Option<u32> {
+    fn begin<'b>(
+        &mut self,
+        label: &str,
+        uses: impl IntoIterator<Item = &'b BoundPipeline>,
+    ) -> Option<u32> {
         for program in uses.into_iter().flat_map(|bound| &bound.pipeline.programs) {
             if !self.programs.iter().any(|known| known.key == program.key) {
                 self.programs.push(program.clone());
@@ -197,19 +201,8 @@ impl<'a> Recorder<'a> {
     }
 }
 
-impl Bound {
-    pub fn set(&self, pass: &mut wgpu::RenderPass) {
-        if let Kind::Render(pipeline) = &self.pipeline.kind {
-            pass.set_pipeline(pipeline);
-        }
-        for (index, group) in &self.groups {
-            pass.set_bind_group(*index, group, &[]);
-        }
-    }
-}
-
-impl Receipt {
-    /// Milliseconds, summed over the passes with one label.
+impl Submission {
+    /// GPU milliseconds, summed over the passes with one label.
     pub fn timings(&self, gpu: &Gpu) -> Result<Vec<(String, f64)>> {
         let Some((labels, readback)) = &self.timestamps else {
             return Ok(Vec::new());

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use crate::frame::Frame;
 use crate::shader::Program;
@@ -35,4 +35,9 @@ impl Ingredients {
         });
         shaders.chain(self.assets.iter().cloned()).collect()
     }
+}
+
+/// Borrows the outcome of work that cases share. If it failed, each case gets its own copy of the error.
+pub fn shared<T>(outcome: &Result<T>) -> Result<&T> {
+    outcome.as_ref().map_err(|error| anyhow!("{error:#}"))
 }

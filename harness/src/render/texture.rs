@@ -4,8 +4,9 @@ use half::f16;
 use wgpu::util::DeviceExt;
 use wgpu::{Device, TextureFormat, TextureUsages, TextureView};
 
-use crate::asset::{self, Wrap};
+use crate::asset::{self};
 use crate::gpu::Gpu;
+use crate::scene::Wrap;
 
 pub const HDR: TextureFormat = TextureFormat::Rgba16Float;
 pub const DISPLAY: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -103,7 +104,7 @@ pub fn upload(gpu: &Gpu, texture: &asset::Texture) -> TextureView {
     )
 }
 
-/// The twin of `original` whose levels each hold their own index, since WGSL cannot ask a sampler
+/// A texture shaped like `original`, whose levels each hold their own index, since WGSL cannot ask a sampler
 /// which level it used.
 pub fn level_probe(gpu: &Gpu, original: &wgpu::Texture) -> TextureView {
     let levels = original.mip_level_count();
@@ -155,7 +156,7 @@ pub fn sampler(device: &Device, sampler: asset::Sampler) -> wgpu::Sampler {
     })
 }
 
-/// Bilinear, and clamped to the edge.
+/// A sampler that is bilinear, and clamped to the edge.
 pub fn linear_sampler(device: &Device, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
     device.create_sampler(&wgpu::SamplerDescriptor {
         label: Some("linear"),

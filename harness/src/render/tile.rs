@@ -2,10 +2,10 @@
 
 use glam::{Mat4, UVec2, Vec2};
 
-/// In samples. Fixed, so that every adapter splits a frame alike; every one allows this much.
+/// A tile's longest side, in samples. It is fixed, so that every adapter splits a frame alike; every one allows this much.
 const MAX_SIDE: u32 = 2048;
 
-/// In pixels. All of a frame's tiles have one size, so the last ones may overhang it.
+/// A part of a frame, in pixels. All of a frame's tiles have one size, so the last ones may overhang it.
 #[derive(Clone, Copy)]
 pub struct Tile {
     pub origin: UVec2,

@@ -12,25 +12,25 @@ use super::{At, Camera, Checked, Count, List, Sky, Value};
 
 /// One value of an axis, as it is written.
 #[derive(Clone, Debug, Deserialize)]
-pub struct Written(pub toml::Value);
+pub struct RawValue(pub toml::Value);
 
 schema!(
-    Written,
+    RawValue,
     [],
     |_| json_schema!({ "type": ["number", "boolean", "string", "array"] })
 );
 
-pub type Choices = At<List<Written>>;
+pub type Choices = At<List<RawValue>>;
 
 pub struct Axis {
-    /// As `exclude` and a case's `axes` spell it, such as `flags.fog`.
+    /// The axis's name as `exclude` and a case's `axes` spell it, such as `flags.fog`.
     pub key: String,
-    pub steps: Vec<Step>,
-    /// Into `steps`, by text.
+    pub steps: Vec<AxisValue>,
+    /// The index into `steps` of each value, by its text.
     indices: HashMap<String, usize>,
 }
 
-pub struct Step {
+pub struct AxisValue {
     /// The value, in the form that `text` gives.
     pub text: String,
     /// Its part of a case's id.
@@ -84,7 +84,7 @@ impl Axis {
             let (label, setting) = step(value, &text)?;
             let is_new = axis.indices.insert(text.clone(), index).is_none();
             place.require(is_new, format_args!("`{key}` has the value {value} twice"))?;
-            axis.steps.push(Step {
+            axis.steps.push(AxisValue {
                 text,
                 label,
                 setting,
@@ -103,7 +103,7 @@ fn values(choices: &Choices) -> Vec<toml::Value> {
 }
 
 fn is_all(choices: &Choices) -> bool {
-    matches!(&choices.0[..], [Written(toml::Value::String(word))] if word.eq_ignore_ascii_case("all"))
+    matches!(&choices.0[..], [RawValue(toml::Value::String(word))] if word.eq_ignore_ascii_case("all"))
 }
 
 fn names<T>(defined: &BTreeMap<String, T>) -> impl Iterator<Item = toml::Value> {

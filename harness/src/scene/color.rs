@@ -5,7 +5,7 @@ use schemars::json_schema;
 use serde::Deserialize;
 
 use super::field::{convert, number, schema};
-use super::{List, Share};
+use super::{Fraction, List};
 use crate::phrase::unknown;
 
 /// BS3D's balls: each name with its tint and its share of the ambient light, both sRGB.
@@ -57,10 +57,8 @@ impl Color {
     }
 }
 
-/// Through glam, whose `powf` is the same on every platform.
-pub fn decode_srgb(encoded: Vec3) -> Vec3 {
-    let curve = ((encoded + 0.055) / 1.055).powf(2.4);
-    Vec3::select(encoded.cmple(Vec3::splat(0.04045)), encoded / 12.92, curve)
+pub(super) fn decode_srgb(encoded: Vec3) -> Vec3 {
+    encoded.map(framecheck_judge::srgb::decode)
 }
 
 impl TryFrom<toml::Value> for Color {
@@ -69,7 +67,7 @@ impl TryFrom<toml::Value> for Color {
     fn try_from(value: toml::Value) -> Result<Self, String> {
         let color = match &value {
             toml::Value::String(text) => Self::parse(text),
-            _ => match convert::<List<Share>>(value.clone())
+            _ => match convert::<List<Fraction>>(value.clone())
                 .as_ref()
                 .map(|list| &list.0[..])
             {
@@ -85,7 +83,7 @@ impl TryFrom<toml::Value> for Color {
 }
 
 schema!(Color, [], |generator| {
-    let level = generator.subschema_for::<Share>();
+    let level = generator.subschema_for::<Fraction>();
     json_schema!({ "anyOf": [
         { "type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" },
         level,
@@ -93,11 +91,11 @@ schema!(Color, [], |generator| {
     ] })
 });
 
-/// Both linear.
+/// A tint and its ambient light, both linear.
 #[derive(Clone, Copy, Debug)]
 pub struct Tint {
     pub color: Vec3,
-    /// Only a named tint has its own.
+    /// The share of ambient light, which only a named tint has.
     pub ambient: Option<Vec3>,
 }
 

@@ -177,7 +177,7 @@ macro_rules! ranged {
 ranged!(Positive, f32::MIN_POSITIVE.., "above 0", { "type": "number", "exclusiveMinimum": 0 });
 ranged!(FieldOfView, 0.01..=179.0, "from 0.01 to 179", { "type": "number", "minimum": 0.01, "maximum": 179 });
 ranged!(Amount, 0.0.., "of 0 or more", { "type": "number", "minimum": 0 });
-ranged!(Share, 0.0..=1.0, "from 0 to 1", { "type": "number", "minimum": 0, "maximum": 1 });
+ranged!(Fraction, 0.0..=1.0, "from 0 to 1", { "type": "number", "minimum": 0, "maximum": 1 });
 
 pub(super) fn number(value: &toml::Value) -> Option<f64> {
     value

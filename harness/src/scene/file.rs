@@ -14,8 +14,8 @@ use super::matrix::Matrix;
 use super::object::{check_objects, material_names};
 use super::sky::Gradient;
 use super::{
-    Amount, Array, At, Camera, Checked, Count, List, Material, Object, Pass, Post, Scene, Sources,
-    Texture, name,
+    Amount, Array, At, Camera, Checked, Count, List, Material, Object, Pass, Post, Scene,
+    SceneFiles, Texture, name,
 };
 use crate::check::{ExpectedFailure, Rules};
 use crate::compare::{Limits, Rect, Tolerance};
@@ -88,7 +88,7 @@ pub struct File {
 }
 
 pub fn load(name: &str, path: &Path) -> Result<Scene> {
-    let (sources, file) = Sources::load::<File>(path)?;
+    let (sources, file) = SceneFiles::load::<File>(path)?;
     let locate = |problem: At<String>| sources.error(problem.span(), &*problem);
     file.check().map_err(locate)?;
     let custom_channels = file.custom_channels();
@@ -159,7 +159,7 @@ impl File {
         check_objects(&self.objects, &self.materials).map(drop)
     }
 
-    /// Those of the materials in use, so that a shared file's other materials add no cases.
+    /// The channels of the materials in use, so that a shared file's other materials add no cases.
     fn custom_channels(&self) -> Vec<String> {
         let exposed = material_names(&self.objects)
             .into_iter()

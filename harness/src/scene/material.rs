@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::field::given;
 use super::{
-    Amount, At, Checked, Color, Count, Flags, List, Positive, Share, Texture, Values, name,
+    Amount, At, Checked, Color, Count, Flags, Fraction, List, Positive, Texture, Values, name,
 };
 use crate::frame::Channel;
 use crate::text_file::any_case;
@@ -21,7 +21,7 @@ pub struct Material {
     /// The colour of highlights. Default: white, or 0.6 for a beach ball.
     pub specular: Option<Color>,
     /// Default: a `shininess` of 16, or 40 for a beach ball.
-    pub roughness: Option<Share>,
+    pub roughness: Option<Fraction>,
     /// In place of `roughness`: the Blinn-Phong exponent.
     pub shininess: Option<Amount>,
     /// How much of the key light comes through from behind. Default: 0, or 0.35 for a beach ball.
@@ -34,15 +34,15 @@ pub struct Material {
     pub blended: Option<bool>,
 
     /// Opacity. Default: 1.
-    pub alpha: Option<Share>,
+    pub alpha: Option<Fraction>,
     /// Places with less alpha than this are cut out.
-    pub alpha_cutoff: Option<Share>,
+    pub alpha_cutoff: Option<Fraction>,
     /// Light that the surface gives off. Default: none, or white with an `emission_map`.
     pub emission: Option<Color>,
     /// Multiplies `emission`. Default: 1.
     pub emission_strength: Option<Amount>,
     /// Default: 0.
-    pub metallic: Option<Share>,
+    pub metallic: Option<Fraction>,
     /// Shows the colour as it is, with no lighting.
     pub unlit: Option<bool>,
     /// The joints that are cut into the surface. Default: plain.
@@ -57,13 +57,13 @@ pub struct Material {
     /// Multiplies the coordinates of `color_map` and `normal_map`. Default: 1, or 0.25 if triplanar.
     pub detail_scale: Option<f32>,
     /// How much `color_map` shows. Default: 1, or 0.5 if triplanar.
-    pub detail_strength: Option<Share>,
+    pub detail_strength: Option<Fraction>,
     /// Multiplies `color_map`. Default: 1.
     pub detail_boost: Option<Amount>,
     /// Multiplies the slopes of `normal_map`. Default: 1.
     pub normal_strength: Option<f32>,
     /// How much `occlusion_map` shows. Default: 1.
-    pub occlusion_strength: Option<Share>,
+    pub occlusion_strength: Option<Fraction>,
     /// A texture that multiplies `color` and `alpha`.
     pub color_map: Option<At<String>>,
     /// A texture of tangent-space normals, with green up.
@@ -81,9 +81,9 @@ pub struct Material {
     /// How many gores are tinted. Default: 5.
     pub gores: Option<Count<1000>>,
     /// The tinted share of each pair of gores. Default: 0.62.
-    pub gore_width: Option<Share>,
+    pub gore_width: Option<Fraction>,
     /// The height on a unit ball at which the polar discs begin. Default: 0.9.
-    pub cap_extent: Option<Share>,
+    pub cap_extent: Option<Fraction>,
     /// The colour of the other gores. Default: white.
     pub secondary_color: Option<Color>,
     /// The depth of the grooves between panels. Default: 0.01.

@@ -1,11 +1,11 @@
-//! A scene's matrix to its views and cases.
+//! Expands a scene's matrix into its views and cases.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::axis::{Axis, Choices, Setting, Step, Written};
+use super::axis::{Axis, AxisValue, Choices, RawValue, Setting};
 use super::file::File;
 use super::{At, Case, Checked, Output, Sampling, View, name};
 use crate::frame::Channel;
@@ -82,7 +82,7 @@ impl At<Matrix> {
                     axes.iter().map(|axis| axis.key.as_str()),
                 )));
             };
-            let steps = choices.0.iter().map(|Written(value)| {
+            let steps = choices.0.iter().map(|RawValue(value)| {
                 axes[index]
                     .index_of(value)
                     .ok_or_else(|| choices.problem(format!("the matrix has no `{key}` of {value}")))
@@ -116,14 +116,14 @@ fn combinations(axes: &[Axis]) -> impl Iterator<Item = Vec<usize>> {
     })
 }
 
-fn picked<'a>(axes: &'a [Axis], picks: &[usize]) -> Vec<(&'a Axis, &'a Step)> {
+fn picked<'a>(axes: &'a [Axis], picks: &[usize]) -> Vec<(&'a Axis, &'a AxisValue)> {
     axes.iter()
         .zip(picks)
         .map(|(axis, &pick)| (axis, &axis.steps[pick]))
         .collect()
 }
 
-fn describe(steps: &[(&Axis, &Step)]) -> BTreeMap<String, String> {
+fn describe(steps: &[(&Axis, &AxisValue)]) -> BTreeMap<String, String> {
     steps
         .iter()
         .map(|(axis, step)| (axis.key.clone(), step.text.clone()))
@@ -190,7 +190,7 @@ impl File {
         Ok(views)
     }
 
-    fn view(&self, scene: &str, variant: &str, steps: &[(&Axis, &Step)]) -> View {
+    fn view(&self, scene: &str, variant: &str, steps: &[(&Axis, &AxisValue)]) -> View {
         let mut view = View {
             id: format!("{scene}{}", variant.replacen('-', "/", 1)),
             camera: self.camera.clone(),
@@ -214,7 +214,7 @@ impl File {
 }
 
 /// MSAA does not apply to a supersampled case, so all of its steps give the same one.
-fn lit_case(scene: &str, variant: &str, steps: &[(&Axis, &Step)]) -> Option<Case> {
+fn lit_case(scene: &str, variant: &str, steps: &[(&Axis, &AxisValue)]) -> Option<Case> {
     let [.., (_, ssaa), (_, msaa), (_, sky)] = steps else {
         return None;
     };

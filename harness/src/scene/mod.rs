@@ -1,4 +1,4 @@
-//! TOML to a checked scene and its cases. Needs no device.
+//! Reads TOML into a checked scene and its cases. Needs no device.
 
 mod axis;
 mod camera;
@@ -6,6 +6,7 @@ mod color;
 mod field;
 mod file;
 mod folder;
+mod includes;
 mod light;
 mod material;
 mod matrix;
@@ -14,7 +15,6 @@ mod object;
 mod pass;
 mod repeat;
 mod sky;
-mod sources;
 mod texture;
 mod value;
 
@@ -40,7 +40,7 @@ pub use value::*;
 use crate::check::Rules;
 use crate::frame::Channel;
 use crate::text_file::Source;
-use sources::Sources;
+use includes::SceneFiles;
 
 /// Colours are linear from here on.
 #[derive(Debug)]
@@ -64,7 +64,7 @@ pub struct Scene {
     pub objects: Vec<At<Object>>,
     pub materials: BTreeMap<String, At<Material>>,
     pub textures: BTreeMap<String, At<Texture>>,
-    sources: Sources,
+    sources: SceneFiles,
 }
 
 #[derive(Debug)]
@@ -86,7 +86,7 @@ pub struct View {
     /// `None` frames everything.
     pub camera: Option<Arc<At<Camera>>>,
     pub time: f32,
-    /// These three come before a material's or a pass's own.
+    /// The flags, constants and parameters that override a material's or a pass's own.
     pub flags: Flags,
     pub constants: Values,
     pub params: Values,

@@ -11,11 +11,11 @@ use wesl::pass::{self, CompilerDriver, ImportedItem, UsedItems};
 use wesl::syntax::{ModulePath, PathOrigin, TranslationUnit};
 use wesl::{Error, Feature, Features, Resolver};
 
-use super::Permutation;
-use super::draft::Draft;
 use super::files::{Files, Module};
 use super::locate::{self, Linked, Locator};
 use super::module_path::{self, package};
+use super::parsed::ParsedModule;
+use super::permutation::Permutation;
 use super::syntax::{self, exports, reexports};
 use super::text::{mention, words};
 use crate::phrase::unknown;
@@ -23,7 +23,7 @@ use crate::phrase::unknown;
 const MAX_REEXPORTS: usize = 64;
 
 /// Keeps the root's entry points and what they use.
-pub fn compose(files: &Files, permutation: &Permutation) -> Result<Draft> {
+pub fn compose(files: &Files, permutation: &Permutation) -> Result<ParsedModule> {
     let root = files.path_of(&permutation.root);
     let flags = permutation.flags.iter();
     let mut linker = Linker {
@@ -55,7 +55,7 @@ pub fn compose(files: &Files, permutation: &Permutation) -> Result<Draft> {
     });
     let locator = Locator::Linked(linked);
     let module = module.map_err(|(span, message)| locator.error(span, None, message))?;
-    Ok(Draft::new(files, module, code, sources, locator))
+    Ok(ParsedModule::new(files, module, code, sources, locator))
 }
 
 struct Linker<'a> {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use naga::TypeInner;
 use naga::common::wgsl::TypeContext;
 
-use super::Program;
+use super::program::Program;
 
 impl Program {
     pub fn reflection(&self) -> String {

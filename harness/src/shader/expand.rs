@@ -17,11 +17,11 @@ const MAX_BYTES: usize = 16 << 20;
 const MAX_DEPTH: usize = 64;
 
 pub struct Expanded {
-    /// With comments blanked.
+    /// The whole text, with comments blanked.
     pub code: String,
-    /// The root first.
+    /// The files that were inlined, the root first.
     pub sources: Vec<Arc<Source>>,
-    /// One for each line of `code`.
+    /// The origin of each line of `code`.
     lines: Vec<Line>,
 }
 

@@ -9,8 +9,8 @@ use include_dir::{Dir, include_dir};
 use wesl::syntax::TranslationUnit;
 use wgsl_parse::error::ErrorKind;
 
-use super::Origin;
 use super::memo::Memo;
+use super::permutation::Origin;
 use super::text::{blank_comments, check_depth};
 use crate::text_file::Source;
 

@@ -4,33 +4,33 @@ use anyhow::Result;
 use naga::ShaderStage;
 use naga::front::glsl::{ErrorKind, Frontend, Options};
 
-use super::Stage;
-use super::draft::Draft;
 use super::expand::Expanded;
 use super::files::Files;
 use super::locate::Locator;
+use super::parsed::ParsedModule;
+use super::permutation::EntryPoint;
 use super::text::{blank_comments, check_depth, words};
 use crate::text_file::Source;
 
 /// What goes before and after a shader written for Shadertoy.
 const SHADERTOY: &str = include_str!("shadertoy.glsl");
 
-pub fn parse(files: &Files, source: Source, stage: &Stage) -> Result<Draft> {
+pub fn parse(files: &Files, source: Source, request: &EntryPoint) -> Result<ParsedModule> {
     let code = blank_comments(&source.text);
     let has = |word| words(&code, 0..code.len(), word).next().is_some();
-    let shadertoy = stage.stage == ShaderStage::Fragment && has("mainImage") && !has("main");
+    let shadertoy = request.stage == ShaderStage::Fragment && has("mainImage") && !has("main");
     let around = SHADERTOY.split_once("// The shader goes here.");
     let (before, after) = around.filter(|_| shadertoy).unwrap_or_default();
-    let text = Expanded::new(files, source, &stage.includes, before, after)?;
+    let text = Expanded::new(files, source, &request.includes, before, after)?;
 
     check_depth(&text.code).map_err(|(span, why)| {
         let (source, span) = text.locate(Some(span), None);
         source.error(span, why)
     })?;
 
-    let macros = stage.macros();
+    let macros = request.macros();
     let options = Options {
-        stage: stage.stage,
+        stage: request.stage,
         defines: macros.clone().into_iter().collect(),
     };
     let parsed = Frontend::default().parse(&options, &text.code);
@@ -42,7 +42,7 @@ pub fn parse(files: &Files, source: Source, stage: &Stage) -> Result<Draft> {
     });
     let locator = Locator::Expanded(text);
     let module = module.map_err(|(span, message)| locator.error(span, None, message))?;
-    Ok(Draft::new(files, module, code, sources, locator))
+    Ok(ParsedModule::new(files, module, code, sources, locator))
 }
 
 fn describe(text: &Expanded, span: naga::Span, kind: &ErrorKind) -> String {

@@ -9,11 +9,11 @@ use anyhow::{Context, Result};
 use naga::ShaderStage;
 use tempfile::{NamedTempFile, TempDir};
 
-use super::Stage;
-use super::draft::Draft;
 use super::expand::Expanded;
 use super::files::Files;
 use super::locate::Locator;
+use super::parsed::ParsedModule;
+use super::permutation::EntryPoint;
 use super::portable::{align_uniforms, narrow_storage_images, unbound_tables};
 use super::spirv::Spirv;
 use super::text::words;
@@ -45,8 +45,8 @@ impl Compiler {
             })
     }
 
-    fn arguments(&self, stage: &Stage, entry: &str) -> Vec<String> {
-        let (profile, suffix) = match stage.stage {
+    fn arguments(&self, request: &EntryPoint, entry: &str) -> Vec<String> {
+        let (profile, suffix) = match request.stage {
             ShaderStage::Vertex => ("vs_6_0", "vert"),
             ShaderStage::Fragment => ("ps_6_0", "frag"),
             _ => ("cs_6_0", "comp"),
@@ -69,7 +69,7 @@ impl Compiler {
         .collect::<Vec<_>>();
         line.push(entry.into());
         line.extend(
-            stage
+            request
                 .macros()
                 .iter()
                 .map(|(name, value)| format!("-D{name}={value}")),
@@ -100,24 +100,24 @@ impl Compiler {
 pub fn compile(
     files: &Files,
     source: Source,
-    stage: &Stage,
+    request: &EntryPoint,
     compiler: Option<&Compiler>,
     cache: &Path,
-) -> Result<Draft> {
+) -> Result<ParsedModule> {
     let compiler = compiler.ok_or_else(|| {
         let message = "HLSL needs a compiler on PATH: install dxc, or glslang (on Debian, `apt install glslang-tools`)";
         source.error(0..0, message)
     })?;
     // glslang lacks this intrinsic, and naga needs no such hint.
     let before = "#define NonUniformResourceIndex(index) (index)";
-    let text = Expanded::new(files, source, &stage.includes, before, "")?;
+    let text = Expanded::new(files, source, &request.includes, before, "")?;
     let error = |span, name, message| {
         let (source, span) = text.locate(span, name);
         source.error(span, message)
     };
 
-    let entry = stage.entry.as_deref().unwrap_or("main");
-    let arguments = compiler.arguments(stage, entry);
+    let entry = request.entry.as_deref().unwrap_or("main");
+    let arguments = compiler.arguments(request, entry);
     let inputs = (compiler.program, &compiler.version, &arguments, &text.code);
     let cached = Cached::new(cache, blake3::hash(format!("{inputs:?}").as_bytes()));
     let binary = match cached.read() {
@@ -161,15 +161,15 @@ pub fn compile(
     unbound_tables(&mut module, &text.code);
     narrow_storage_images(&mut module);
     let (code, sources) = (spirv.hash(), text.sources.clone());
-    let mut draft = Draft::new(
+    let mut parsed = ParsedModule::new(
         files,
         module,
         code,
         sources,
         Locator::Compiled(text, spirv.lines),
     );
-    draft.semantics = spirv.semantics;
-    Ok(draft)
+    parsed.semantics = spirv.semantics;
+    Ok(parsed)
 }
 
 /// The line and message of `ERROR: FILE:LINE: message` or `FILE:LINE:COLUMN: error: message`.

@@ -6,8 +6,8 @@ use naga::{
     Expression, Handle, Interpolation, Scalar, ScalarKind, ShaderStage, Span, Type, TypeInner,
 };
 
-use super::Program;
 use super::locate::Locator;
+use super::program::Program;
 
 /// What a mesh offers at each location: its name, its HLSL semantic, and the lengths it can take.
 const MESH: [(&str, &str, &[u32]); 4] = [
@@ -28,7 +28,7 @@ pub fn mesh_location(semantic: &str, declared: u32) -> u32 {
 /// An input or output that has a location.
 pub struct Varying<'a> {
     pub location: u32,
-    /// The way to it: an argument's index if it is an input, then a member's if it is in a struct.
+    /// The path to the varying: an argument's index if it is an input, then a member's if it is in a struct.
     pub(super) path: Vec<u32>,
     name: Option<&'a str>,
     output: bool,

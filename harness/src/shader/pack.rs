@@ -5,14 +5,21 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use naga::{ArraySize, Handle, Module, Scalar, ScalarKind, Span, Type, TypeInner};
 
-use super::{Binding, Program};
+use super::program::{Binding, Program};
 use crate::phrase::count;
 use crate::scene::{Value, Values};
 
-/// The most that every adapter binds as one uniform.
+/// The most bytes that every adapter binds as one uniform.
 const MAX_UNIFORM_BYTES: u32 = 64 << 10;
 
 impl Program {
+    /// Sets the values of its `override` declarations, which become part of its key.
+    pub(super) fn with_constants(mut self, given: &Values) -> Result<Self> {
+        self.constants = constants(&self, given)?;
+        self.key = blake3::hash(format!("{} {:?}", self.key, self.constants).as_bytes());
+        Ok(self)
+    }
+
     /// The bytes of a uniform, with each member (or a bare uniform itself) looked up by name.
     /// A missing value, or one of the wrong length or type, is an error at the declaration.
     pub fn pack<'a>(
@@ -59,7 +66,7 @@ impl Program {
 }
 
 /// The values of the program's `override` declarations.
-pub fn constants(program: &Program, values: &Values) -> Result<BTreeMap<String, f64>> {
+fn constants(program: &Program, values: &Values) -> Result<BTreeMap<String, f64>> {
     let module = &program.module;
     let mut constants = BTreeMap::new();
     for (handle, constant) in module.overrides.iter() {

@@ -13,25 +13,23 @@ use naga::{
     AddressSpace, ArraySize, GlobalVariable, Handle, Span, StorageAccess, TypeInner, WithSpan,
 };
 
-use super::draft::Draft;
 use super::locate::{Locator, unmangle};
-use super::pack;
+use super::parsed::ParsedModule;
 use super::spirv::Semantics;
 use super::text::words;
-use crate::scene::Values;
 use crate::text_file::Source;
 
-/// That of a binding array that declares none.
+/// The length of a binding array that declares none.
 pub const TABLE_LENGTH: u32 = 64;
 
 pub struct Program {
-    /// Equal for programs that give the GPU the same code and constants.
+    /// A hash that is equal for programs that give the GPU the same code and constants.
     pub key: blake3::Hash,
-    /// Validated.
+    /// The validated module.
     pub module: naga::Module,
-    /// For wgpu's `PipelineCompilationOptions`.
+    /// The values of its `override`s, for wgpu's `PipelineCompilationOptions`.
     pub constants: BTreeMap<String, f64>,
-    /// Those that an entry point uses, by group and then by binding.
+    /// The bindings that an entry point uses, by group and then by binding.
     pub bindings: Vec<Binding>,
     /// Its sources and their imports, where they are on disk.
     pub files: Vec<PathBuf>,
@@ -44,7 +42,7 @@ pub struct Program {
 
 #[derive(Clone, Debug)]
 pub struct Binding {
-    /// As its author wrote it.
+    /// The name as its author wrote it.
     pub name: String,
     pub group: u32,
     pub binding: u32,
@@ -71,30 +69,28 @@ pub enum BindingKind {
 }
 
 impl Program {
-    pub(super) fn new(draft: Draft, constants: &Values) -> Result<Self> {
-        let Draft {
+    pub(super) fn new(parsed: ParsedModule) -> Result<Self> {
+        let ParsedModule {
             mut module,
             locator,
             ..
-        } = draft;
+        } = parsed;
         restore_names(&mut module);
         let info = Validator::new(ValidationFlags::all(), Capabilities::all())
             .validate(&module)
             .map_err(|error| invalid(&module, &locator, &error, "invalid shader"))?;
         let mut program = Self {
-            key: draft.code,
+            key: parsed.code,
             module,
             constants: BTreeMap::new(),
             bindings: Vec::new(),
-            files: draft.files,
-            sources: draft.sources,
+            files: parsed.files,
+            sources: parsed.sources,
             info,
             locator,
-            semantics: draft.semantics,
+            semantics: parsed.semantics,
         };
         program.bindings = program.reflect()?;
-        program.constants = pack::constants(&program, constants)?;
-        program.key = blake3::hash(format!("{} {:?}", draft.code, program.constants).as_bytes());
         Ok(program)
     }
 

@@ -109,7 +109,7 @@ impl Spirv {
     }
 }
 
-/// In upper case, and without an index of 0, which may be left out.
+/// A semantic in upper case, and without an index of 0, which may be left out.
 fn semantic(written: &str) -> String {
     let stem = written
         .strip_suffix('0')

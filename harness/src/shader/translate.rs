@@ -6,10 +6,10 @@ use anyhow::Result;
 use naga::back::{hlsl, msl, pipeline_constants, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
-use super::Program;
+use super::program::Program;
 use super::program::{causes, invalid};
 
-/// In one workgroup, on Direct3D and Metal.
+/// The most invocations in one workgroup, on Direct3D and Metal.
 const MAX_INVOCATIONS: u64 = 1024;
 
 impl Program {
@@ -37,7 +37,7 @@ impl Program {
         validated.map(drop).map_err(located)
     }
 
-    /// Of a compute program, whose constants may set it.
+    /// The workgroup size of a compute program, whose constants may set it.
     pub fn workgroup_size(&self) -> Result<[u32; 3]> {
         let entry = &self.module.entry_points[0];
         let (module, _) = self

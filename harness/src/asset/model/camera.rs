@@ -4,18 +4,17 @@ use anyhow::{Context, Result};
 use glam::{Affine3A, Vec3};
 use gltf::json::{self, Index};
 
-use super::document::Document;
-use super::tree::given;
+use super::document::{Document, non_blank};
 use crate::scene::{Array, Camera, FieldOfView, Positive, Projection};
 
 #[derive(Clone)]
 pub struct ModelCamera {
-    /// Its node's, its own, and `camera` with its index.
+    /// The node's name, the camera's name, and `camera` with its index.
     pub names: Vec<String>,
     json: json::Camera,
-    /// Its node's, whose scale glTF ignores.
+    /// The node's transform, whose scale glTF ignores.
     node: Affine3A,
-    /// From the model's space to the world's.
+    /// The transform from the model's space to the world's.
     placement: Affine3A,
 }
 
@@ -29,7 +28,7 @@ impl ModelCamera {
         let json = document.get(index)?.clone();
         let names = [&node.name, &json.name]
             .into_iter()
-            .filter_map(given)
+            .filter_map(non_blank)
             .map(String::from);
         Ok(Self {
             names: names.chain([format!("camera{index}")]).collect(),

@@ -141,6 +141,11 @@ fn candidates(model: &Path, uri: &str) -> Option<[PathBuf; 2]> {
     is_local.then(|| names.map(|name| model.with_file_name("").join(name)))
 }
 
+/// A name, unless it is blank.
+pub fn non_blank(name: &Option<String>) -> Option<&str> {
+    name.as_deref().filter(|name| !name.trim().is_empty())
+}
+
 pub fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
     bytes
         .get(usize::try_from(offset).ok()?..)?

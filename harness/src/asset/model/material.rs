@@ -1,6 +1,6 @@
 //! A glTF file's materials, as the standard surface.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3, Vec4};
@@ -11,64 +11,61 @@ use gltf::json::{self, Index};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::document::{Document, valid};
-use super::texture::Source;
-use super::tree::given;
-use crate::asset::build::Builder;
-use crate::asset::material::{UvTransform, standard, values};
-use crate::asset::{Material, MaterialShader};
+use super::document::{Document, non_blank, valid};
+use super::texture::{TextureKey, load_textures};
+use crate::asset::budget::Budget;
+use crate::asset::material::{Material, MaterialShader, UvTransform, standard, values};
+use crate::asset::texture::Texture;
 
 /// A material as one primitive uses it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Use {
+pub struct MaterialKey {
     /// `None` is glTF's default material.
     pub material: Option<Index<json::Material>>,
     /// For points and lines without normals, which glTF does not light.
     pub unlit: bool,
 }
 
-type Maps = Vec<(&'static str, Source, UvTransform)>;
+/// Each slot of a material that has a texture.
+type Maps = Vec<(&'static str, TextureKey, UvTransform)>;
 
-impl Builder<'_> {
-    /// Adds the materials and their textures, under names that start with `owner`.
-    pub(super) fn model_materials(
-        &mut self,
-        document: &Document,
-        owner: &str,
-        uses: BTreeSet<Use>,
-    ) -> Result<BTreeMap<Use, usize>> {
-        let described = uses.iter().map(|&it| {
-            let index = it
-                .material
-                .map_or("the default".into(), |index| index.to_string());
-            document
-                .material(it, owner)
-                .with_context(|| format!("material {index}"))
-        });
-        let described = described.collect::<Result<Vec<_>>>()?;
-        let sources = described
-            .iter()
-            .flat_map(|(_, maps)| maps)
-            .map(|&(_, source, _)| source);
-        let textures = self.model_textures(document, owner, sources.collect())?;
-        let materials = described.into_iter().map(|(mut material, maps)| {
-            for (slot, source, transform) in maps {
-                material.set_map(slot, textures[&source], transform);
-            }
-            self.add_material(material)
-        });
-        Ok(uses.into_iter().zip(materials).collect())
-    }
+/// The material for each key, and the textures that the materials index. Names start with `owner`.
+pub fn load_materials(
+    document: &Document,
+    owner: &str,
+    keys: &[MaterialKey],
+    budget: &mut Budget,
+) -> Result<(Vec<Material>, Vec<Texture>)> {
+    let described = keys.iter().map(|&key| {
+        let index = key
+            .material
+            .map_or("the default".into(), |index| index.to_string());
+        document
+            .material(key, owner)
+            .with_context(|| format!("material {index}"))
+    });
+    let described = described.collect::<Result<Vec<_>>>()?;
+    let maps = described.iter().flat_map(|(_, maps)| maps);
+    let texture_keys = Vec::from_iter(BTreeSet::from_iter(maps.map(|&(_, key, _)| key)));
+    let textures = load_textures(document, owner, &texture_keys, budget)?;
+    let materials = described.into_iter().map(|(mut material, maps)| {
+        for (slot, key, transform) in maps {
+            let index = texture_keys.partition_point(|other| *other < key);
+            material.set_map(slot, index, transform);
+        }
+        material
+    });
+    Ok((materials.collect(), textures))
 }
 
 impl Document {
-    fn material(&self, it: Use, owner: &str) -> Result<(Material, Maps)> {
+    fn material(&self, key: MaterialKey, owner: &str) -> Result<(Material, Maps)> {
         let default = json::Material::default();
-        let json = it.material.map_or(Ok(&default), |index| self.get(index))?;
-        let numbered = it
+        let json = key.material.map_or(Ok(&default), |index| self.get(index))?;
+        let numbered = key
             .material
             .map_or("default".into(), |index| format!("material{index}"));
-        let name = format!("{owner}/{}", given(&json.name).unwrap_or(&numbered));
+        let name = format!("{owner}/{}", non_blank(&json.name).unwrap_or(&numbered));
 
         let pbr = &json.pbr_metallic_roughness;
         let extensions = json.extensions.clone().unwrap_or_default();
@@ -99,7 +96,7 @@ impl Document {
                 ),
                 ("roughness", pbr.roughness_factor.0.clamp(0.0, 1.0)),
                 ("metallic", pbr.metallic_factor.0.clamp(0.0, 1.0)),
-                ("unlit", (it.unlit || extensions.unlit.is_some()).into()),
+                ("unlit", (key.unlit || extensions.unlit.is_some()).into()),
                 (
                     "normal_strength",
                     json.normal_texture.as_ref().map_or(1.0, |map| map.scale),
@@ -173,7 +170,7 @@ impl Document {
             if let Some((texture, set, transform)) = given {
                 maps.push((
                     slot,
-                    self.source(texture, srgb)?,
+                    self.texture_key(texture, srgb)?,
                     uv_transform(set, &transform.unwrap_or_default())?,
                 ));
             }

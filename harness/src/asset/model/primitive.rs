@@ -1,4 +1,4 @@
-//! A glTF primitive to a mesh, with its morph targets and skin applied.
+//! Turns a glTF primitive into a mesh, with its morph targets and skin applied.
 
 use anyhow::{Context, Result, ensure};
 use glam::{Mat3, Mat4, Vec3};
@@ -8,8 +8,8 @@ use gltf::json::{self, Index};
 
 use super::accessor::Accessor;
 use super::document::{Document, valid};
-use crate::asset::build::{MAX_INDICES, MAX_VERTICES};
-use crate::asset::{Mesh, Topology, Vertex};
+use crate::asset::budget::{MAX_INDICES, MAX_VERTICES};
+use crate::asset::mesh::{Mesh, Topology, Vertex};
 
 /// What moves a primitive's vertices before it is drawn.
 pub enum Pose {
@@ -29,7 +29,7 @@ struct Attributes<'a> {
     normals: Option<Accessor<'a>>,
     uvs: [Option<Accessor<'a>>; 2],
     colors: Option<Accessor<'a>>,
-    /// Each with its weight and its offsets of positions and normals.
+    /// The morph targets, each with its weight and its offsets of positions and normals.
     targets: Vec<(f32, [Option<Accessor<'a>>; 2])>,
     /// Sets of four joints and their weights.
     influences: Vec<[Accessor<'a>; 2]>,

@@ -1,52 +1,52 @@
 //! A glTF file's images and samplers.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use anyhow::{Context, Result, ensure};
 use gltf::json::texture::{MagFilter, MinFilter, WrappingMode};
 use gltf::json::{self, Index};
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::document::{Document, valid};
-use super::tree::given;
-use crate::asset::build::Builder;
-use crate::asset::texture::{decode_image, to_bytes};
-use crate::asset::{Sampler, Texture, Wrap};
+use super::document::{Document, non_blank, valid};
+use crate::asset::budget::Budget;
+use crate::asset::texture::{Sampler, Texture, decode_image, to_bytes};
+use crate::scene::Wrap;
 
 const DECODERS: usize = 4;
 
 /// Textures that differ in none of these are one texture.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Source {
+pub struct TextureKey {
     image: Index<json::Image>,
     sampler: Option<Index<json::texture::Sampler>>,
     srgb: bool,
 }
 
-impl Builder<'_> {
-    /// Adds the textures, under names that start with `owner`.
-    pub(super) fn model_textures(
-        &mut self,
-        document: &Document,
-        owner: &str,
-        sources: BTreeSet<Source>,
-    ) -> Result<BTreeMap<Source, usize>> {
-        let mut textures = BTreeMap::new();
-        // A few at a time, so that the limit on texels stops it before memory runs out.
-        for batch in Vec::from_iter(sources).chunks(DECODERS) {
-            let decoded = batch.par_iter().map(|&it| document.texture(it, owner));
-            for (&source, texture) in batch.iter().zip(decoded.collect::<Vec<_>>()) {
-                let texture = texture.with_context(|| format!("image {}", source.image))?;
-                textures.insert(source, self.add_texture(texture)?);
-            }
+/// The texture for each key. Names start with `owner`.
+pub fn load_textures(
+    document: &Document,
+    owner: &str,
+    keys: &[TextureKey],
+    budget: &mut Budget,
+) -> Result<Vec<Texture>> {
+    let mut textures = Vec::new();
+    // A few at a time, so that the limit on texels stops the decoding before memory runs out.
+    for batch in keys.chunks(DECODERS) {
+        let decoded = batch.par_iter().map(|&key| document.texture(key, owner));
+        for (key, texture) in batch.iter().zip(decoded.collect::<Vec<_>>()) {
+            let texture = texture.with_context(|| format!("image {}", key.image))?;
+            budget.count_texture(&texture)?;
+            textures.push(texture);
         }
-        Ok(textures)
     }
+    Ok(textures)
 }
 
 impl Document {
-    pub(super) fn source(&self, index: Index<json::Texture>, srgb: bool) -> Result<Source> {
+    pub(super) fn texture_key(
+        &self,
+        index: Index<json::Texture>,
+        srgb: bool,
+    ) -> Result<TextureKey> {
         let texture = self.get(index)?;
         let webp = texture
             .extensions
@@ -62,15 +62,15 @@ impl Document {
         );
         self.get(image)
             .with_context(|| format!("texture {index}"))?;
-        Ok(Source {
+        Ok(TextureKey {
             image,
             sampler: texture.sampler,
             srgb,
         })
     }
 
-    fn texture(&self, source: Source, owner: &str) -> Result<Texture> {
-        let json = self.get(source.image)?;
+    fn texture(&self, key: TextureKey, owner: &str) -> Result<Texture> {
+        let json = self.get(key.image)?;
         let image = match (json.buffer_view, &json.uri) {
             (Some(view), _) => decode_image(self.view(view)?, "".as_ref()),
             (_, uri) => decode_image(
@@ -78,24 +78,20 @@ impl Document {
                 "".as_ref(),
             ),
         };
-        let name = given(&json.name).map_or(format!("image{}", source.image), String::from);
+        let name = non_blank(&json.name).map_or(format!("image{}", key.image), String::from);
         let default = json::texture::Sampler::default();
-        let (sampler, mips) = sampler(
-            source
-                .sampler
-                .map_or(Ok(&default), |index| self.get(index))?,
-        )?;
+        let (sampler, mips) = sampler(key.sampler.map_or(Ok(&default), |index| self.get(index))?)?;
         Ok(Texture::new(
             format!("{owner}/{name}"),
-            to_bytes(image?, source.srgb),
-            source.srgb,
+            to_bytes(image?, key.srgb),
+            key.srgb,
             sampler,
             mips,
         ))
     }
 }
 
-/// With whether it reads mip levels.
+/// The sampler, and whether it reads mip levels.
 fn sampler(json: &json::texture::Sampler) -> Result<(Sampler, bool)> {
     use MinFilter::*;
     let wrap = |mode, key| {

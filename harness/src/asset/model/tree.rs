@@ -4,14 +4,14 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::{Mat4, Quat, Vec3, Vec4};
 use gltf::json::{Index, Node, Skin};
 
-use super::document::Document;
+use super::document::{Document, non_blank};
 
 const MAX_DEPTH: usize = 1000;
 
 pub struct Tree<'a> {
     document: &'a Document,
     parents: Vec<Option<usize>>,
-    /// Into the model's space.
+    /// Each node's transform into the model's space.
     pub transforms: Vec<Mat4>,
     /// The nodes of the scene that is shown, each before its children.
     pub shown: Vec<usize>,
@@ -67,7 +67,7 @@ impl<'a> Tree<'a> {
         Ok(tree)
     }
 
-    /// Those of the default scene, or else of the first; `None` if the file has no scenes.
+    /// The root nodes of the default scene, or else of the first; `None` if the file has no scenes.
     fn scene_roots(&self) -> Result<Option<Vec<usize>>> {
         let root = &self.document.root;
         let chosen = root
@@ -113,7 +113,7 @@ impl<'a> Tree<'a> {
     pub fn names(&self, node: usize) -> Vec<&'a str> {
         let named = self
             .ancestry(node)
-            .filter_map(|node| given(&self.document.root.nodes[node].name));
+            .filter_map(|node| non_blank(&self.document.root.nodes[node].name));
         let mut names: Vec<_> = named.collect();
         names.reverse();
         names
@@ -144,11 +144,6 @@ impl<'a> Tree<'a> {
         });
         matrices.collect()
     }
-}
-
-/// A name, unless it is blank.
-pub fn given(name: &Option<String>) -> Option<&str> {
-    name.as_deref().filter(|name| !name.trim().is_empty())
 }
 
 fn local(node: &Node) -> Mat4 {

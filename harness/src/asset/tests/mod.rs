@@ -9,7 +9,8 @@ mod shapes;
 use anyhow::Result;
 use glam::Vec3;
 
-use super::{Mesh, World};
+use super::World;
+use super::mesh::Mesh;
 use crate::scene::tests::{Folder, examples};
 
 impl Folder {

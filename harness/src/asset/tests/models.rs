@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::gltf_file::{Gltf, PRIMITIVE};
 use super::*;
-use crate::asset::{Topology, Wrap};
+use crate::asset::Topology;
+use crate::scene::Wrap;
 
 fn corners(world: &World) -> [Vec3; 3] {
     let transform = world.instances[0].transform;

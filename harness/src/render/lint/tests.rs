@@ -1,6 +1,7 @@
 use std::fmt::Write;
 
 use super::*;
+use crate::render::material;
 
 /// The built-in shaders' interfaces are what overrides and users' materials are written against.
 #[test]
@@ -23,17 +24,17 @@ fn reflection_of_the_built_in_shaders() {
     );
 
     let mut permutations = fixed_permutations();
-    for (purpose, table) in [
-        (Purpose::Lit, false),
-        (Purpose::Channels, true),
-        (Purpose::Shadow, false),
+    for (mesh_pass, table) in [
+        (MeshPass::Lit, false),
+        (MeshPass::Channels, true),
+        (MeshPass::Shadow, false),
     ] {
         let permutation = material::permutation(
             &library,
             &scene,
             &scene.views[0],
             &world.materials[0],
-            purpose,
+            mesh_pass,
             table,
         );
         permutations.push(permutation.unwrap());

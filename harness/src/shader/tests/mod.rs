@@ -5,12 +5,14 @@ mod spirv;
 mod wgsl;
 
 use std::fs;
+use std::sync::Arc;
 
+use anyhow::Result;
 use naga::ShaderStage::{self, Fragment, Vertex};
 use tempfile::TempDir;
 
 use super::*;
-use crate::scene::Value;
+use crate::scene::{Value, Values};
 
 /// A project whose first file is the root.
 struct Fixture {
@@ -44,7 +46,7 @@ impl Fixture {
     }
 
     fn stage(&self, stage: ShaderStage, entry: Option<&str>) -> Result<Arc<Program>> {
-        self.library().compile_stage(&Stage {
+        self.library().compile_entry(&EntryPoint {
             permutation: self.permutation.clone(),
             stage,
             entry: entry.map(String::from),

@@ -6,23 +6,25 @@ use std::sync::Arc;
 use anyhow::Result;
 use naga::ImageClass;
 
-use super::contract::{check_group, check_textures, check_type};
-use super::plan::COLOR;
 use crate::asset::World;
 use crate::phrase::unknown;
+use crate::render::contract::{check_group, check_textures, check_type};
 use crate::scene::{Pass, Scene};
 use crate::shader::{Binding, BindingKind, Program};
 
+/// The image that starts as the lit frame, and ends as the one that is checked.
+pub const COLOR: &str = "color";
+
 const PREVIOUS: &str = "previous_";
 
-/// The most that every adapter binds as one storage buffer.
+/// The most bytes that every adapter binds as one storage buffer.
 const MAX_BUFFER_BYTES: u64 = 128 << 20;
 
 #[derive(Clone)]
-pub enum Feed {
-    /// As the passes before this one left it.
+pub enum BindingSource {
+    /// An image, as the passes before this one left it.
     Image(String),
-    /// As the last frame left it.
+    /// An image, as the last frame left it.
     Previous(String),
     /// An index into the pass's outputs.
     Output(usize),
@@ -32,7 +34,7 @@ pub enum Feed {
     /// The texture of this name in the material of the object being drawn.
     Map(String),
     Buffer(String),
-    /// Clamped to the edge.
+    /// A sampler that is clamped to the edge.
     Sampler {
         smooth: bool,
     },
@@ -40,29 +42,29 @@ pub enum Feed {
     SamplerOfMap(String),
 }
 
-pub struct Wiring<'a> {
+pub struct BindingResolver<'a> {
     scene: &'a Scene,
     world: &'a World,
-    /// Those that the passes so far have written.
+    /// The images that the passes so far have written.
     images: BTreeSet<String>,
     pub buffers: BTreeMap<String, u64>,
 }
 
 /// A binding of one pass, and the names that the scene gives for it.
-struct Socket<'a> {
+struct PassBinding<'a> {
     pass: &'a Pass,
     program: &'a Program,
     binding: &'a Binding,
 }
 
-impl Socket<'_> {
-    fn sources(&self) -> &[String] {
+impl PassBinding<'_> {
+    fn names(&self) -> &[String] {
         let given = self.pass.inputs.get(&self.binding.name);
         given.map_or(std::slice::from_ref(&self.binding.name), |list| &list.0)
     }
 }
 
-impl<'a> Wiring<'a> {
+impl<'a> BindingResolver<'a> {
     pub fn new(scene: &'a Scene, world: &'a World) -> Self {
         Self {
             scene,
@@ -72,36 +74,36 @@ impl<'a> Wiring<'a> {
         }
     }
 
-    /// The feeds and the outputs of the next pass.
-    pub fn connect(
+    /// The sources of the bindings, and the outputs, of the next pass.
+    pub fn resolve(
         &mut self,
         pass: &Pass,
         programs: &[Arc<Program>],
-    ) -> Result<(BTreeMap<String, Feed>, Vec<String>)> {
-        let sockets = programs.iter().flat_map(|program| {
-            program.bindings.iter().map(move |binding| Socket {
+    ) -> Result<(BTreeMap<String, BindingSource>, Vec<String>)> {
+        let slots = programs.iter().flat_map(|program| {
+            program.bindings.iter().map(move |binding| PassBinding {
                 pass,
                 program,
                 binding,
             })
         });
-        let is_output = |socket: &Socket| {
+        let is_output = |slot: &PassBinding| {
             matches!(
-                socket.binding.kind,
+                slot.binding.kind,
                 BindingKind::Texture {
                     class: ImageClass::Storage { .. },
                     ..
                 }
             )
         };
-        let (targets, mut sockets): (Vec<_>, Vec<_>) =
-            sockets.partition(|it| pass.compute.is_some() && is_output(it));
+        let (targets, mut slots): (Vec<_>, Vec<_>) =
+            slots.partition(|it| pass.compute.is_some() && is_output(it));
         let outputs = self.outputs(pass, targets.len())?;
 
-        let mut feeds = BTreeMap::new();
+        let mut sources = BTreeMap::new();
         let mut unnamed = (0..outputs.len())
             .filter(|&index| targets.iter().all(|it| it.binding.name != outputs[index]));
-        for &Socket {
+        for &PassBinding {
             program, binding, ..
         } in &targets
         {
@@ -115,35 +117,32 @@ impl<'a> Wiring<'a> {
                 "`{}` has no target; the `outputs` of the pass are {outputs:?}",
                 binding.name
             );
-            feeds.insert(
+            sources.insert(
                 binding.name.clone(),
-                Feed::Output(index.ok_or_else(|| program.error_at(binding, message))?),
+                BindingSource::Output(index.ok_or_else(|| program.error_at(binding, message))?),
             );
         }
 
         // A sampler follows its texture.
-        sockets.sort_by_key(|socket| matches!(socket.binding.kind, BindingKind::Sampler { .. }));
-        for socket in &sockets {
-            check_group(socket.program, socket.binding)?;
-            if socket.binding.count.is_none() && socket.sources().len() > 1 {
+        slots.sort_by_key(|slot| matches!(slot.binding.kind, BindingKind::Sampler { .. }));
+        for slot in &slots {
+            check_group(slot.program, slot.binding)?;
+            if slot.binding.count.is_none() && slot.names().len() > 1 {
                 return Err(self.error(
-                    socket,
-                    format!(
-                        "`{}` is not a table; expected one name",
-                        socket.binding.name
-                    ),
+                    slot,
+                    format!("`{}` is not a table; expected one name", slot.binding.name),
                 ));
             }
-            let feed = match socket.binding.kind {
+            let source = match slot.binding.kind {
                 BindingKind::Uniform => continue,
-                BindingKind::Storage { writable } => self.buffer(socket, writable)?,
-                BindingKind::Texture { .. } => self.texture(socket)?,
-                BindingKind::Sampler { .. } => self.sampler(socket, &feeds)?,
+                BindingKind::Storage { writable } => self.buffer(slot, writable)?,
+                BindingKind::Texture { .. } => self.texture(slot)?,
+                BindingKind::Sampler { .. } => self.sampler(slot, &sources)?,
             };
-            feeds.insert(socket.binding.name.clone(), feed);
+            sources.insert(slot.binding.name.clone(), source);
         }
         self.images.extend(outputs.clone());
-        Ok((feeds, outputs))
+        Ok((sources, outputs))
     }
 
     fn outputs(&self, pass: &Pass, storage_textures: usize) -> Result<Vec<String>> {
@@ -163,42 +162,45 @@ impl<'a> Wiring<'a> {
         Err(self.scene.error(outputs.span(), message))
     }
 
-    /// At the scene's name for it if there is one, or else at its declaration.
-    fn error(&self, socket: &Socket, message: String) -> anyhow::Error {
-        match socket.pass.inputs.get(&socket.binding.name) {
+    /// An error at the scene's name for a binding if there is one, or else at its declaration.
+    fn error(&self, slot: &PassBinding, message: String) -> anyhow::Error {
+        match slot.pass.inputs.get(&slot.binding.name) {
             Some(given) => self.scene.error(given.span(), message),
-            None => socket.program.error_at(socket.binding, message),
+            None => slot.program.error_at(slot.binding, message),
         }
     }
 
-    fn texture(&self, socket: &Socket) -> Result<Feed> {
-        let (sources, textures) = (socket.sources(), &self.world.named_textures);
-        check_textures(socket.program, socket.binding, sources.len())?;
+    fn texture(&self, slot: &PassBinding) -> Result<BindingSource> {
+        let (names, textures) = (slot.names(), &self.world.named_textures);
+        check_textures(slot.program, slot.binding, names.len())?;
         let mut known = Vec::new();
-        if socket.binding.count.is_none() {
+        if slot.binding.count.is_none() {
             let written = self.scene.passes.iter().flat_map(|pass| &pass.outputs);
             let written = written.flat_map(|list| &list.0).chain(&self.images);
             known.extend(
                 self.images
                     .iter()
-                    .map(|name| (name.clone(), Feed::Image(name.clone()))),
+                    .map(|name| (name.clone(), BindingSource::Image(name.clone()))),
             );
+            known.extend(written.map(|name| {
+                (
+                    format!("{PREVIOUS}{name}"),
+                    BindingSource::Previous(name.clone()),
+                )
+            }));
             known.extend(
-                written.map(|name| (format!("{PREVIOUS}{name}"), Feed::Previous(name.clone()))),
-            );
-            known.extend(
-                self.maps(socket.pass)
-                    .map(|name| (name.clone(), Feed::Map(name.clone()))),
+                self.maps(slot.pass)
+                    .map(|name| (name.clone(), BindingSource::Map(name.clone()))),
             );
         }
-        if let Some(index) = known.iter().position(|(name, _)| *name == sources[0]) {
+        if let Some(index) = known.iter().position(|(name, _)| *name == names[0]) {
             return Ok(known.swap_remove(index).1);
         }
         let index = |name: &String| {
             textures.get(name).copied().ok_or_else(|| {
                 let names = known.iter().map(|(name, _)| name).chain(textures.keys());
                 self.error(
-                    socket,
+                    slot,
                     unknown(
                         "image or texture",
                         name,
@@ -207,13 +209,13 @@ impl<'a> Wiring<'a> {
                 )
             })
         };
-        match socket.binding.count {
-            None => index(&sources[0]).map(Feed::Texture),
-            Some(_) => sources
+        match slot.binding.count {
+            None => index(&names[0]).map(BindingSource::Texture),
+            Some(_) => names
                 .iter()
                 .map(index)
                 .collect::<Result<_>>()
-                .map(Feed::Table),
+                .map(BindingSource::Table),
         }
     }
 
@@ -231,51 +233,59 @@ impl<'a> Wiring<'a> {
         })
     }
 
-    fn sampler(&self, socket: &Socket, feeds: &BTreeMap<String, Feed>) -> Result<Feed> {
-        check_type(socket.program, socket.binding, "sampler")?;
-        let (name, textures) = (&socket.sources()[0], &self.world.named_textures);
-        if !socket.pass.inputs.contains_key(&socket.binding.name) {
+    fn sampler(
+        &self,
+        slot: &PassBinding,
+        sources: &BTreeMap<String, BindingSource>,
+    ) -> Result<BindingSource> {
+        check_type(slot.program, slot.binding, "sampler")?;
+        let (name, textures) = (&slot.names()[0], &self.world.named_textures);
+        if !slot.pass.inputs.contains_key(&slot.binding.name) {
             return Ok(
                 match name
                     .strip_suffix("_sampler")
-                    .and_then(|texture| feeds.get(texture))
+                    .and_then(|texture| sources.get(texture))
                 {
-                    Some(&Feed::Texture(texture)) => Feed::SamplerOfTexture(texture),
-                    Some(Feed::Table(textures)) => Feed::SamplerOfTexture(textures[0]),
-                    Some(Feed::Map(map)) => Feed::SamplerOfMap(map.clone()),
-                    _ => Feed::Sampler {
+                    Some(&BindingSource::Texture(texture)) => {
+                        BindingSource::SamplerOfTexture(texture)
+                    }
+                    Some(BindingSource::Table(textures)) => {
+                        BindingSource::SamplerOfTexture(textures[0])
+                    }
+                    Some(BindingSource::Map(map)) => BindingSource::SamplerOfMap(map.clone()),
+                    _ => BindingSource::Sampler {
                         smooth: name != "nearest_sampler",
                     },
                 },
             );
         }
         match (name.as_str(), textures.get(name)) {
-            ("linear" | "nearest", _) => Ok(Feed::Sampler {
+            ("linear" | "nearest", _) => Ok(BindingSource::Sampler {
                 smooth: name == "linear",
             }),
-            (_, Some(&texture)) => Ok(Feed::SamplerOfTexture(texture)),
+            (_, Some(&texture)) => Ok(BindingSource::SamplerOfTexture(texture)),
             _ => {
                 let known = ["linear", "nearest"]
                     .into_iter()
                     .chain(textures.keys().map(String::as_str));
-                Err(self.error(socket, unknown("sampler", name, known)))
+                Err(self.error(slot, unknown("sampler", name, known)))
             }
         }
     }
 
-    fn buffer(&mut self, socket: &Socket, writable: bool) -> Result<Feed> {
+    fn buffer(&mut self, slot: &PassBinding, writable: bool) -> Result<BindingSource> {
         let (
-            &Socket {
+            &PassBinding {
                 program, binding, ..
             },
             name,
-        ) = (socket, &socket.sources()[0]);
+        ) = (slot, &slot.names()[0]);
         let earlier = self.buffers.get(name).copied();
         if !writable && earlier.is_none() {
             let written = unknown("buffer", name, self.buffers.keys().map(String::as_str));
-            return Err(self.error(socket, format!("no earlier pass writes this: {written}")));
+            return Err(self.error(slot, format!("no earlier pass writes this: {written}")));
         }
-        let elements = socket.pass.buffers.get(name).map(|count| count.0);
+        let elements = slot.pass.buffers.get(name).map(|count| count.0);
         let size = match program.size_of(binding, elements.or(earlier.and(Some(1)))) {
             Some(size) if size <= MAX_BUFFER_BYTES => size.next_multiple_of(4),
             Some(size) => {
@@ -293,6 +303,6 @@ impl<'a> Wiring<'a> {
         };
         self.buffers
             .insert(name.clone(), size.max(earlier.unwrap_or(0)));
-        Ok(Feed::Buffer(name.clone()))
+        Ok(BindingSource::Buffer(name.clone()))
     }
 }

@@ -6,62 +6,59 @@ use std::sync::Arc;
 use anyhow::Result;
 use naga::ShaderStage;
 
-use super::wiring::{Feed, Wiring};
+use super::bindings::{BindingResolver, BindingSource, COLOR};
 use crate::asset::{Draw, World};
-use crate::render::shot::view_values;
+use crate::render::view_values::view_values;
 use crate::scene::{At, Entry, Pass, Scene, Value, Values, View, under};
 use crate::shader::{
-    Binding, BindingKind, Library, Origin, Permutation, Program, Stage, check_indices,
+    Binding, BindingKind, EntryPoint, Library, Origin, Permutation, Program, check_indices,
 };
-
-/// The image that starts as the lit frame, and ends as the one that is checked.
-pub const COLOR: &str = "color";
 
 /// Draws and dispatches in one case, each of which has its own uniforms.
 const MAX_DRAWS: usize = 100_000;
 
-pub struct Plan {
-    pub steps: Vec<Step>,
+pub struct CompiledPasses {
+    pub passes: Vec<CompiledPass>,
     /// The size of each storage buffer, in bytes.
     pub buffers: BTreeMap<String, u64>,
 }
 
 #[derive(Clone)]
-pub struct Step {
+pub struct CompiledPass {
     pub label: String,
-    /// In the order of their stages.
+    /// Its programs, in the order of their stages.
     pub programs: Vec<Arc<Program>>,
-    pub work: Work,
+    pub kind: PassKind,
     pub outputs: Vec<String>,
     pub size: [u32; 2],
-    /// By the name in the shader.
-    pub feeds: BTreeMap<String, Feed>,
-    /// The view's, which an object's come before.
+    /// What each binding stands for, by its name in the shader.
+    pub sources: BTreeMap<String, BindingSource>,
+    /// The view's values, which an object's values override.
     shared: Values,
-    /// The pass's own, which come before all others.
+    /// The pass's parameters, which override all other values.
     params: Values,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Work {
+pub enum PassKind {
     Screen,
     Objects,
     Compute([u32; 3]),
 }
 
-impl Plan {
+impl CompiledPasses {
     pub fn new(library: &Library, scene: &Scene, world: &World, view: &View) -> Result<Self> {
         let camera = world.camera(scene, view)?;
         let shared = view_values(scene, world, view, &camera)
             .value("view", camera.view.to_cols_array())
             .value("projection", camera.projection.to_cols_array());
-        let mut wiring = Wiring::new(scene, world);
-        let (mut steps, mut draws) = (Vec::new(), 0);
+        let mut resolver = BindingResolver::new(scene, world);
+        let (mut passes, mut draws) = (Vec::new(), 0);
         for pass in &scene.passes {
-            let mut step = Step::new(library, scene, view, pass, &mut wiring)?;
-            step.shared = shared.clone().value("resolution", step.size).values;
-            step.check(world, scene.frames)?;
-            let each = if step.work == Work::Objects {
+            let mut compiled = CompiledPass::new(library, scene, view, pass, &mut resolver)?;
+            compiled.shared = shared.clone().value("resolution", compiled.size).values;
+            compiled.check(world, scene.frames)?;
+            let each = if compiled.kind == PassKind::Objects {
                 world.instances.len()
             } else {
                 1
@@ -72,29 +69,29 @@ impl Plan {
                     format!("over all frames, the passes exceed the limit of {MAX_DRAWS} draws");
                 return Err(scene.error(pass.span(), message));
             }
-            steps.push(step);
+            passes.push(compiled);
             if pass.srgb {
-                steps.push(Step::decode(library, scene.size)?);
+                passes.push(CompiledPass::decode(library, scene.size)?);
             }
         }
         Ok(Self {
-            steps,
-            buffers: wiring.buffers,
+            passes,
+            buffers: resolver.buffers,
         })
     }
 
     pub fn programs(self) -> impl Iterator<Item = Arc<Program>> {
-        self.steps.into_iter().flat_map(|step| step.programs)
+        self.passes.into_iter().flat_map(|pass| pass.programs)
     }
 }
 
-impl Step {
+impl CompiledPass {
     fn new(
         library: &Library,
         scene: &Scene,
         view: &View,
         pass: &At<Pass>,
-        wiring: &mut Wiring,
+        resolver: &mut BindingResolver,
     ) -> Result<Self> {
         let fail = |why: &str| scene.error(pass.span(), why);
         let compile = |entry: &Option<At<Entry>>, stage| {
@@ -105,11 +102,11 @@ impl Step {
             .size
             .map_or(scene.size, |size| size.0.map(|side| side.0));
         let mut programs = Vec::new();
-        let work = if let Some(program) = compile(&pass.compute, ShaderStage::Compute)? {
+        let kind = if let Some(program) = compile(&pass.compute, ShaderStage::Compute)? {
             let [width, height, _] = program.workgroup_size()?.map(|side| side.max(1));
             let covering = [size[0].div_ceil(width), size[1].div_ceil(height), 1];
             programs.push(program);
-            Work::Compute(
+            PassKind::Compute(
                 pass.workgroups
                     .map_or(covering, |counts| counts.0.map(|count| count.0)),
             )
@@ -119,14 +116,14 @@ impl Step {
             );
             programs.extend(compile(&pass.fragment, ShaderStage::Fragment)?);
             if pass.draws_objects() {
-                Work::Objects
+                PassKind::Objects
             } else {
-                Work::Screen
+                PassKind::Screen
             }
         };
         check_names(scene, pass, &programs)?;
 
-        let (feeds, outputs) = wiring.connect(pass, &programs)?;
+        let (sources, outputs) = resolver.resolve(pass, &programs)?;
         let writes_color = outputs.iter().any(|name| name == COLOR);
         if writes_color && size != scene.size {
             return Err(fail(
@@ -142,10 +139,10 @@ impl Step {
         Ok(Self {
             label: pass.name.clone().unwrap_or(file),
             programs,
-            work,
+            kind,
             outputs,
             size,
-            feeds,
+            sources,
             shared: Values::new(),
             params: under(&pass.params, &view.params),
         })
@@ -158,10 +155,10 @@ impl Step {
                 screen(library)?,
                 library.compile(&Origin::BuiltIn("decode").into())?,
             ],
-            work: Work::Screen,
+            kind: PassKind::Screen,
             outputs: vec![COLOR.into()],
             size,
-            feeds: [(COLOR.into(), Feed::Image(COLOR.into()))].into(),
+            sources: [(COLOR.into(), BindingSource::Image(COLOR.into()))].into(),
             shared: Values::new(),
             params: Values::new(),
         })
@@ -190,8 +187,8 @@ impl Step {
 
     fn check(&self, world: &World, frames: u32) -> Result<()> {
         if let [vertex, fragment] = &self.programs[..] {
-            match self.work {
-                Work::Objects => vertex.check_mesh_inputs()?,
+            match self.kind {
+                PassKind::Objects => vertex.check_mesh_inputs()?,
                 _ => vertex
                     .check_no_mesh_inputs()
                     .and(fragment.check_no_depth_output())?,
@@ -199,7 +196,7 @@ impl Step {
             fragment.check_follows(vertex)?;
             fragment.check_targets(&Vec::from_iter(self.outputs.iter().map(String::as_str)))?;
         }
-        if self.work != Work::Objects {
+        if self.kind != PassKind::Objects {
             return self.check_values(&self.values(world, frames - 1, None));
         }
         let mut draws = world.draws.iter().filter(|draw| !draw.instances.is_empty());
@@ -231,8 +228,8 @@ impl Step {
                 }
             }
         }
-        let length = |table: &Binding| match self.feeds.get(&table.name)? {
-            Feed::Table(textures) => Some(textures.len()),
+        let length = |table: &Binding| match self.sources.get(&table.name)? {
+            BindingSource::Table(textures) => Some(textures.len()),
             _ => None,
         };
         check_indices(&programs, &length, &lookup)
@@ -258,7 +255,7 @@ fn compile(
         constants: under(&pass.constants, &view.constants),
         ..Origin::File(path).into()
     };
-    library.compile_stage(&Stage {
+    library.compile_entry(&EntryPoint {
         permutation,
         stage,
         entry: entry.0.entry.clone(),

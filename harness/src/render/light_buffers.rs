@@ -7,9 +7,9 @@ use wgpu::TextureView;
 
 use super::effect::Effect;
 use super::inputs::Inputs;
-use super::material::Purpose;
-use super::recorder::{Receipt, Recorder, Targets};
-use super::shot::Shot;
+use super::material::MeshPass;
+use super::prepared_view::PreparedView;
+use super::recorder::{Recorder, Submission, Targets};
 use super::texture::{self, DEPTH, HDR};
 use super::tile;
 use crate::scene::Sampling;
@@ -17,15 +17,15 @@ use crate::scene::Sampling;
 /// The columns of `Radiance` in lighting.wgsl. Each has the objects' coverage as its alpha.
 const TERMS: [&str; 3] = ["fixed", "horizon", "zenith"];
 
-pub struct Transport {
-    /// At the frame's size.
+pub struct LightBuffers {
+    /// One texture for each term, at the frame's size.
     terms: [TextureView; 3],
-    pub receipt: Arc<Receipt>,
+    pub submission: Arc<Submission>,
 }
 
-impl Transport {
-    pub fn new(shot: &Shot, Sampling { ssaa, msaa }: Sampling) -> Result<Self> {
-        let (renderer, size) = (shot.renderer, shot.stage.scene.size);
+impl LightBuffers {
+    pub fn new(prepared: &PreparedView, Sampling { ssaa, msaa }: Sampling) -> Result<Self> {
+        let (renderer, size) = (prepared.renderer, prepared.gpu_scene.scene.size);
         let (device, adapter) = (&renderer.gpu.device, &renderer.gpu.adapter);
         let counts = adapter
             .0
@@ -48,7 +48,7 @@ impl Transport {
         let depth = texture::attachment(device, "depth", tile_size, DEPTH, msaa);
         let resolve = renderer.effect(Effect::Resolve)?;
 
-        let mut recorder = Recorder::new(renderer, &shot.view.id);
+        let mut recorder = Recorder::new(renderer, &prepared.view.id);
         for tile in tiles {
             let (colors, resolves) = multisampled
                 .as_ref()
@@ -59,9 +59,14 @@ impl Transport {
                 depth: Some((&depth, 0.0)),
                 keep: false,
             };
-            shot.draw(&mut recorder, Purpose::Lit, targets, &shot.seen_in(tile))?;
+            prepared.objects.draw(
+                &mut recorder,
+                MeshPass::Lit,
+                targets,
+                &prepared.tile_inputs(tile),
+            )?;
 
-            let inputs = offer(&samples, Inputs::default())
+            let inputs = add_textures(&samples, Inputs::default())
                 .value("origin", tile.origin.to_array())
                 .value("factor", [ssaa]);
             let bound = resolve.bind(device, &inputs)?;
@@ -83,16 +88,16 @@ impl Transport {
         }
         Ok(Self {
             terms,
-            receipt: recorder.submit()?,
+            submission: recorder.submit()?,
         })
     }
 
-    pub fn offer(&self, inputs: Inputs) -> Inputs {
-        offer(&self.terms, inputs)
+    pub fn add_textures(&self, inputs: Inputs) -> Inputs {
+        add_textures(&self.terms, inputs)
     }
 }
 
-fn offer(views: &[TextureView; 3], inputs: Inputs) -> Inputs {
+fn add_textures(views: &[TextureView; 3], inputs: Inputs) -> Inputs {
     TERMS
         .iter()
         .zip(views)

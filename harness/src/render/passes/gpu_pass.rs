@@ -6,21 +6,22 @@ use std::sync::Arc;
 use anyhow::Result;
 use wgpu::{BufferUsages, TextureUsages, TextureView};
 
-use super::contract::check_features;
-use super::plan::{Step, Work};
-use super::wiring::Feed;
-use crate::asset::{self, Draw, Wrap};
+use super::bindings::BindingSource;
+use super::compile::{CompiledPass, PassKind};
+use crate::asset::{self, Draw};
 use crate::render::buffer;
+use crate::render::contract::check_capabilities;
 use crate::render::inputs::{Inputs, Resource};
-use crate::render::pipeline::{Bound, Pipeline, Raster};
+use crate::render::pipeline::{BoundPipeline, Pipeline, Raster};
+use crate::render::prepared_view::PreparedView;
 use crate::render::recorder::{Recorder, Targets};
-use crate::render::shot::Shot;
 use crate::render::texture::{self, DEPTH, HDR};
+use crate::scene::Wrap;
 
-/// A step, and what it needs on the device.
-pub struct Run {
-    step: Step,
-    /// One for each of the world's draws if it draws objects, or else one.
+/// A compiled pass, and what it needs on the device.
+pub struct GpuPass {
+    compiled: CompiledPass,
+    /// A pipeline for each of the world's draws if it draws objects, or else one.
     pipelines: Vec<(Arc<Pipeline>, Inputs)>,
     pub targets: Vec<TextureView>,
     /// What each target starts as.
@@ -30,52 +31,59 @@ pub struct Run {
 
 pub type Images<'a> = BTreeMap<&'a str, TextureView>;
 
-impl Run {
+impl GpuPass {
     pub fn new(
-        shot: &Shot,
-        step: &Step,
+        prepared: &PreparedView,
+        compiled: &CompiledPass,
         images: &Images,
         histories: &Images,
         buffers: &BTreeMap<String, wgpu::Buffer>,
     ) -> Result<Self> {
-        let (stage, device) = (shot.stage, &shot.renderer.gpu.device);
-        for program in &step.programs {
-            check_features(
+        let (gpu_scene, device) = (prepared.gpu_scene, &prepared.renderer.gpu.device);
+        for program in &compiled.programs {
+            check_capabilities(
                 program,
-                device.features(),
+                |capability| prepared.renderer.gpu.supports(capability),
                 "the adapter lacks a capability; list it in the scene's `requires`",
             )?;
         }
-        let computes = matches!(step.work, Work::Compute(_));
+        let computes = matches!(compiled.kind, PassKind::Compute(_));
         let usage = if computes {
             TextureUsages::STORAGE_BINDING
         } else {
             TextureUsages::empty()
         };
-        let targets: Vec<_> = step
+        let targets: Vec<_> = compiled
             .outputs
             .iter()
-            .map(|name| image(device, name, step.size, usage))
+            .map(|name| image(device, name, compiled.size, usage))
             .collect();
 
         let uploaded = |indices: &[usize], part| {
-            stage.offer(Inputs::default(), "", indices).resources[part].clone()
+            gpu_scene
+                .add_textures(Inputs::default(), "", indices)
+                .resources[part]
+                .clone()
         };
         let pipeline = |draw: Option<&Draw>| {
             let map = |name: &String| {
-                draw.map_or(0, |it| stage.world.materials[it.material].textures[name][0])
+                draw.map_or(0, |it| {
+                    gpu_scene.world.materials[it.material].textures[name][0]
+                })
             };
-            let resource = |feed: &Feed| match feed {
-                Feed::Image(name) => Resource::Texture(images[name.as_str()].clone()),
-                Feed::Previous(name) => Resource::Texture(histories[name.as_str()].clone()),
-                Feed::Output(index) => Resource::Texture(targets[*index].clone()),
-                Feed::Texture(index) => uploaded(&[*index], ""),
-                Feed::Table(indices) => uploaded(indices, ""),
-                Feed::Map(name) => uploaded(&[map(name)], ""),
-                Feed::Buffer(name) => Resource::Buffer(buffers[name].clone()),
-                Feed::SamplerOfTexture(index) => uploaded(&[*index], "_sampler"),
-                Feed::SamplerOfMap(name) => uploaded(&[map(name)], "_sampler"),
-                &Feed::Sampler { smooth } => Resource::Sampler(texture::sampler(
+            let resource = |source: &BindingSource| match source {
+                BindingSource::Image(name) => Resource::Texture(images[name.as_str()].clone()),
+                BindingSource::Previous(name) => {
+                    Resource::Texture(histories[name.as_str()].clone())
+                }
+                BindingSource::Output(index) => Resource::Texture(targets[*index].clone()),
+                BindingSource::Texture(index) => uploaded(&[*index], ""),
+                BindingSource::Table(indices) => uploaded(indices, ""),
+                BindingSource::Map(name) => uploaded(&[map(name)], ""),
+                BindingSource::Buffer(name) => Resource::Buffer(buffers[name].clone()),
+                BindingSource::SamplerOfTexture(index) => uploaded(&[*index], "_sampler"),
+                BindingSource::SamplerOfMap(name) => uploaded(&[map(name)], "_sampler"),
+                &BindingSource::Sampler { smooth } => Resource::Sampler(texture::sampler(
                     device,
                     asset::Sampler {
                         wrap: [Wrap::Clamp; 2],
@@ -85,20 +93,22 @@ impl Run {
                     },
                 )),
             };
-            let resources = step
-                .feeds
+            let resources = compiled
+                .sources
                 .iter()
-                .map(|(name, feed)| (name.clone(), resource(feed)))
+                .map(|(name, source)| (name.clone(), resource(source)))
                 .collect();
             let raster = Raster {
                 depth: draw.map(|_| (wgpu::CompareFunction::Greater, true)),
-                primitive: draw.map(|draw| shot.primitive(draw)).unwrap_or_default(),
+                primitive: draw
+                    .map(|draw| prepared.objects.primitive(draw))
+                    .unwrap_or_default(),
                 meshes: draw.is_some(),
                 ..Raster::onto(&vec![HDR; targets.len()])
             };
-            let pipeline = shot.renderer.pipeline(
-                &step.label,
-                step.programs.clone(),
+            let pipeline = prepared.renderer.pipeline(
+                &compiled.label,
+                compiled.programs.clone(),
                 (!computes).then_some(raster),
             )?;
             Ok((
@@ -109,37 +119,42 @@ impl Run {
                 },
             ))
         };
-        let objects = step.work == Work::Objects;
+        let objects = compiled.kind == PassKind::Objects;
         let draws = if objects {
-            stage.world.draws.iter().map(Some).collect()
+            gpu_scene.world.draws.iter().map(Some).collect()
         } else {
             vec![None]
         };
-        let replaced = step.outputs.iter().zip(&targets).map(|(name, target)| {
+        let replaced = compiled.outputs.iter().zip(&targets).map(|(name, target)| {
             let same_size = |it: &&TextureView| it.texture().size() == target.texture().size();
             images.get(name.as_str()).filter(same_size).cloned()
         });
         Ok(Self {
-            step: step.clone(),
+            compiled: compiled.clone(),
             pipelines: draws.into_iter().map(pipeline).collect::<Result<_>>()?,
             replaced: replaced.collect(),
-            depth: objects.then(|| texture::attachment(device, "depth", step.size, DEPTH, 1)),
+            depth: objects.then(|| texture::attachment(device, "depth", compiled.size, DEPTH, 1)),
             targets,
         })
     }
 
-    pub fn record(&self, shot: &Shot, recorder: &mut Recorder, frame: u32) -> Result<()> {
-        let (world, label) = (&shot.stage.world, &self.step.label);
+    pub fn record(
+        &self,
+        prepared: &PreparedView,
+        recorder: &mut Recorder,
+        frame: u32,
+    ) -> Result<()> {
+        let (world, label) = (&prepared.gpu_scene.world, &self.compiled.label);
         for (target, replaced) in self.targets.iter().zip(&self.replaced) {
             fill(recorder, target, replaced.as_ref());
         }
-        let bind = |index: usize, object| -> Result<Bound> {
+        let bind = |index: usize, object| -> Result<BoundPipeline> {
             let (pipeline, inputs) = &self.pipelines[index];
             let inputs = Inputs {
-                values: self.step.values(world, frame, object),
+                values: self.compiled.values(world, frame, object),
                 resources: inputs.resources.clone(),
             };
-            pipeline.bind(&shot.renderer.gpu.device, &inputs)
+            pipeline.bind(&prepared.renderer.gpu.device, &inputs)
         };
         let targets = Targets {
             colors: &self.targets,
@@ -148,13 +163,13 @@ impl Run {
             keep: true,
             ..Targets::default()
         };
-        match self.step.work {
-            Work::Screen => recorder.full_screen(label, targets, &bind(0, None)?),
-            Work::Compute(workgroups) => recorder.compute(label, &bind(0, None)?, workgroups),
-            Work::Objects => {
+        match self.compiled.kind {
+            PassKind::Screen => recorder.full_screen(label, targets, &bind(0, None)?),
+            PassKind::Compute(workgroups) => recorder.compute(label, &bind(0, None)?, workgroups),
+            PassKind::Objects => {
                 // The mesh layout has an instance buffer, which no pass may read.
                 let unread = buffer::filled(
-                    &shot.renderer.gpu.device,
+                    &prepared.renderer.gpu.device,
                     "no instances",
                     &[0u8; 256],
                     BufferUsages::VERTEX,
@@ -172,7 +187,7 @@ impl Run {
                     draws.iter().map(|(_, bound)| bound),
                     |pass| {
                         for &(mesh, ref bound) in &draws {
-                            let [vertices, indices] = &shot.stage.meshes[mesh];
+                            let [vertices, indices] = &prepared.gpu_scene.meshes[mesh];
                             bound.set(pass);
                             pass.set_vertex_buffer(0, vertices.slice(..));
                             pass.set_vertex_buffer(1, unread.slice(..));
@@ -200,7 +215,7 @@ pub fn image(
         .create_view(&Default::default())
 }
 
-/// With a copy of `source`, or else with zeros.
+/// Fills `target` with a copy of `source`, or else with zeros.
 pub fn fill(recorder: &mut Recorder, target: &TextureView, source: Option<&TextureView>) {
     let to = target.texture();
     match source {

@@ -7,32 +7,32 @@ use anyhow::Result;
 use wgpu::{BufferUsages, TextureView};
 
 use super::inputs::{Inputs, Resource};
-use super::material::{self, Purpose};
-use super::{Renderer, buffer, texture};
+use super::material::{self, MeshPass};
+use super::{buffer, texture};
 use crate::asset::{Material, World};
 use crate::gpu::{Capability, Gpu};
 use crate::scene::{Scene, View};
 use crate::shader::TABLE_LENGTH;
 
-pub struct Stage<'a> {
+pub struct GpuScene<'a> {
     gpu: &'a Gpu,
     pub scene: &'a Scene,
     pub world: Arc<World>,
     pub files: Arc<[PathBuf]>,
-    /// Vertices and indices.
+    /// Each mesh's vertex and index buffers.
     pub meshes: Vec<[wgpu::Buffer; 2]>,
-    textures: Vec<Uploaded>,
+    textures: Vec<GpuTexture>,
 }
 
-struct Uploaded {
+struct GpuTexture {
     view: TextureView,
     sampler: wgpu::Sampler,
     level_probe: OnceLock<TextureView>,
 }
 
-impl<'a> Stage<'a> {
-    pub fn new(renderer: &'a Renderer, scene: &'a Scene) -> Result<Self> {
-        let (gpu, world) = (&*renderer.gpu, World::build(scene)?);
+impl<'a> GpuScene<'a> {
+    pub fn new(gpu: &'a Gpu, scene: &'a Scene) -> Result<Self> {
+        let world = World::build(scene)?;
         let meshes = world.meshes.iter().map(|mesh| {
             let vertices = buffer::filled(
                 &gpu.device,
@@ -45,7 +45,7 @@ impl<'a> Stage<'a> {
                 buffer::filled(&gpu.device, "indices", &mesh.indices, BufferUsages::INDEX)?,
             ])
         });
-        let textures = world.textures.iter().map(|texture| Uploaded {
+        let textures = world.textures.iter().map(|texture| GpuTexture {
             view: texture::upload(gpu, texture),
             sampler: texture::sampler(&gpu.device, texture.sampler),
             level_probe: OnceLock::new(),
@@ -66,8 +66,8 @@ impl<'a> Stage<'a> {
             && self.textures.len() <= TABLE_LENGTH as usize
     }
 
-    /// Offers one of the world's textures as `name`, or several as a table, with `<name>_sampler`.
-    pub fn offer(&self, inputs: Inputs, name: &str, indices: &[usize]) -> Inputs {
+    /// Adds one of the world's textures as `name`, or several as a table, with `<name>_sampler`.
+    pub fn add_textures(&self, inputs: Inputs, name: &str, indices: &[usize]) -> Inputs {
         let view = |&index: &usize| self.textures[index].view.clone();
         let resource = match indices {
             [] => return inputs,
@@ -80,20 +80,20 @@ impl<'a> Stage<'a> {
         )
     }
 
-    pub fn material_inputs(&self, material: &Material, view: &View, purpose: Purpose) -> Inputs {
+    pub fn material_inputs(&self, material: &Material, view: &View, mesh_pass: MeshPass) -> Inputs {
         let mut inputs = Inputs {
             values: material::params(material, view),
             ..Inputs::default()
         };
         for (name, indices) in &material.textures {
-            inputs = self.offer(inputs, name, indices);
+            inputs = self.add_textures(inputs, name, indices);
         }
         if self.has_table() {
             let views = self.textures.iter().map(|texture| texture.view.clone());
             inputs = inputs.resource("texture_table", Resource::Table(views.collect()));
         }
         match material::main_texture(material).map(|index| &self.textures[index]) {
-            Some(main) if purpose == Purpose::Channels => {
+            Some(main) if mesh_pass == MeshPass::Channels => {
                 let probe = main
                     .level_probe
                     .get_or_init(|| texture::level_probe(self.gpu, main.view.texture()));

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use naga::Span;
 
-use super::Stage;
 use super::files::Files;
 use super::locate::{Locator, unmangle};
+use super::permutation::EntryPoint;
 use super::spirv::{Semantics, Spirv};
 use crate::disk;
 use crate::phrase::unknown;
@@ -17,7 +17,7 @@ use crate::text_file::Source;
 const MAX_BINARY_BYTES: u64 = 16 << 20;
 
 /// What the front end of any language makes.
-pub struct Draft {
+pub struct ParsedModule {
     pub module: naga::Module,
     /// A hash of what naga parsed.
     pub code: blake3::Hash,
@@ -27,7 +27,7 @@ pub struct Draft {
     pub semantics: Semantics,
 }
 
-impl Draft {
+impl ParsedModule {
     pub fn new(
         files: &Files,
         module: naga::Module,
@@ -63,19 +63,19 @@ impl Draft {
         })
     }
 
-    /// Drops every entry point but the one that `stage` asks for.
-    pub fn keep_entry(&mut self, stage: &Stage) -> Result<()> {
+    /// Drops every entry point but the one that `request` asks for.
+    pub fn keep_entry(&mut self, request: &EntryPoint) -> Result<()> {
         let entries = &mut self.module.entry_points;
-        entries.retain(|entry| entry.stage == stage.stage);
+        entries.retain(|entry| entry.stage == request.stage);
         let names: Vec<_> = entries.iter().map(|entry| unmangle(&entry.name)).collect();
         entries.retain(|entry| {
-            stage
+            request
                 .entry
                 .as_ref()
                 .is_none_or(|name| *name == unmangle(&entry.name))
         });
-        let kind = format!("{} entry point", stage_name(stage.stage));
-        let message = match (&entries[..], &stage.entry) {
+        let kind = format!("{} entry point", stage_name(request.stage));
+        let message = match (&entries[..], &request.entry) {
             ([entry], _) => {
                 self.code = blake3::hash(format!("{} {kind} {}", self.code, entry.name).as_bytes());
                 return Ok(());

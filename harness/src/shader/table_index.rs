@@ -1,7 +1,9 @@
 //! Finds indices past the end of a texture table before anything is drawn.
 //!
-//! Constant indices are checked wherever they are. One that comes from a uniform is followed through
-//! variables, calls and varyings, but not into or past a branch, which may be there to guard it.
+//! The renderer pads a short table by repeating it, so such an index would draw the wrong texture
+//! with no error. Constant indices are checked wherever they are. An index that comes from a
+//! uniform is followed through variables, calls and varyings, but not into or past a branch, which
+//! may be there to guard it.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -11,8 +13,7 @@ use naga::{
     Statement, Type, TypeInner,
 };
 
-use super::program::name_of;
-use super::{Binding, Program};
+use super::program::{Binding, Program, name_of};
 use crate::scene::Value;
 
 const MAX_CALLS: u32 = 1000;
@@ -23,7 +24,7 @@ type Known = BTreeMap<Vec<u32>, f64>;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Variable {
     Global(Handle<GlobalVariable>),
-    /// With the number of the call that owns it.
+    /// A local variable, with the number of the call that owns it.
     Local(u32, Handle<LocalVariable>),
 }
 
@@ -56,7 +57,7 @@ pub fn check_indices<'a>(
         .collect();
     entries.sort_by_key(|(_, entry)| entry.stage != ShaderStage::Vertex);
     for (program, entry) in entries {
-        let mut run = Run {
+        let mut interpreter = Interpreter {
             program,
             length,
             memory: HashMap::new(),
@@ -70,12 +71,12 @@ pub fn check_indices<'a>(
             .map(|it| it.1)
             .chain([&entry.function])
         {
-            run.check_constants(function)?;
+            interpreter.check_constants(function)?;
         }
         for (handle, global) in module.global_variables.iter() {
             if global.space == AddressSpace::Uniform {
                 let name = name_of(module, handle).unwrap_or_default();
-                run.memory.insert(
+                interpreter.memory.insert(
                     Variable::Global(handle),
                     uniform(module, global.ty, &name, lookup),
                 );
@@ -90,7 +91,7 @@ pub fn check_indices<'a>(
                 known,
             );
         }
-        let result = run.call(
+        let result = interpreter.call(
             &entry.function,
             arguments.into_iter().map(Operand::Data).collect(),
         )?;
@@ -146,21 +147,21 @@ fn uniform<'a>(
     }
 }
 
-struct Run<'a> {
+struct Interpreter<'a> {
     program: &'a Program,
     length: &'a dyn Fn(&Binding) -> Option<usize>,
     memory: HashMap<Variable, Known>,
     calls: u32,
 }
 
-struct Call<'a> {
+struct CallFrame<'a> {
     number: u32,
     function: &'a Function,
     arguments: Vec<Operand>,
     results: HashMap<Handle<Expression>, Operand>,
 }
 
-impl Run<'_> {
+impl Interpreter<'_> {
     fn check(
         &self,
         function: &Function,
@@ -220,7 +221,7 @@ impl Run<'_> {
         }
     }
 
-    fn operand(&self, call: &Call, handle: Handle<Expression>) -> Operand {
+    fn operand(&self, call: &CallFrame, handle: Handle<Expression>) -> Operand {
         match call.function.expressions[handle] {
             Expression::FunctionArgument(index) => call.arguments[index as usize].clone(),
             Expression::GlobalVariable(it) => Operand::Pointer(Variable::Global(it), Vec::new()),
@@ -232,7 +233,7 @@ impl Run<'_> {
         }
     }
 
-    fn data(&self, call: &Call, handle: Handle<Expression>) -> Known {
+    fn data(&self, call: &CallFrame, handle: Handle<Expression>) -> Known {
         match self.operand(call, handle) {
             Operand::Data(known) => known,
             Operand::Pointer(variable, path) => self
@@ -243,7 +244,7 @@ impl Run<'_> {
         }
     }
 
-    fn evaluate(&self, call: &Call, handle: Handle<Expression>) -> Result<Operand> {
+    fn evaluate(&self, call: &CallFrame, handle: Handle<Expression>) -> Result<Operand> {
         Ok(Operand::Data(match call.function.expressions[handle] {
             Expression::AccessIndex { base, index } => match self.operand(call, base) {
                 Operand::Data(known) => part(&known, &[index]),
@@ -277,7 +278,7 @@ impl Run<'_> {
 
     fn call(&mut self, function: &Function, arguments: Vec<Operand>) -> Result<Known> {
         self.calls += 1;
-        let mut call = Call {
+        let mut call = CallFrame {
             number: self.calls,
             function,
             arguments,
@@ -287,7 +288,7 @@ impl Run<'_> {
     }
 
     /// What the function returns, if it ends in this block.
-    fn block(&mut self, call: &mut Call, block: &naga::Block) -> Result<Option<Known>> {
+    fn block(&mut self, call: &mut CallFrame, block: &naga::Block) -> Result<Option<Known>> {
         for statement in block {
             match statement {
                 Statement::Emit(range) => {

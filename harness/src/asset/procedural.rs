@@ -5,11 +5,11 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, vec2};
 use image::{ImageBuffer, Luma, Rgba, RgbaImage};
 
-use super::copies::Random;
 use super::mips::Transfer;
+use super::random::Random;
 use crate::scene::{Color, Texture, Tile};
 
-/// From 0 to 1.
+/// A height field, from 0 to 1.
 pub type Heights = ImageBuffer<Luma<f32>, Vec<f32>>;
 
 /// Whole cycles across a tile always meet at its edges.
@@ -28,13 +28,13 @@ impl Waves {
         const GOLDEN_ANGLE: f32 = 2.399_963;
         let size = self.size as usize;
         let mut sum = vec![0.0; size * size];
-        let (mut angle, mut weight, mut power) = (self.random.share() * TAU, 1.0, 0.0);
+        let (mut angle, mut weight, mut power) = (self.random.fraction() * TAU, 1.0, 0.0);
         for _ in 0..count {
             let wave = (Vec2::from_angle(angle) * cycles * self.frequency).round();
             let [across, down] = wave
                 .to_array()
                 .map(|cycles| (cycles as i64).rem_euclid(size as i64) as usize);
-            let phase = (self.random.share() * size as f32) as usize;
+            let phase = (self.random.fraction() * size as f32) as usize;
             let offsets: Vec<_> = (0..size).map(|x| across * x % size).collect();
             for (y, row) in sum.chunks_mut(size).enumerate() {
                 let sines = &self.sines[(phase + down * y) % size..];
@@ -101,7 +101,7 @@ pub fn paint(heights: &Heights, tile: Tile, texture: &Texture) -> RgbaImage {
     })
 }
 
-/// With green up. A height of 1 is `bump` times the tile's width.
+/// A normal map with green up. A height of 1 is `bump` times the tile's width.
 pub fn normal_map(heights: &Heights, bump: f32) -> RgbaImage {
     let (width, height) = heights.dimensions();
     RgbaImage::from_fn(width, height, |x, y| {

@@ -1,40 +1,30 @@
-//! What the renderer asks of any binding in a user's shader.
+//! What the renderer asks of a user's shader: its capabilities and its bindings.
 
 use anyhow::Result;
 use naga::valid::Capabilities;
-use wgpu::Features;
 
+use crate::gpu::Capability;
+use crate::scene::{At, Scene};
 use crate::shader::{Binding, Program};
 
-/// As many as every adapter has.
+/// The number of bind groups that every adapter has.
 const GROUPS: u32 = 4;
 
-/// What each optional feature lets a shader do.
-const OPTIONAL: [(Features, Capabilities); 8] = [
-    (Features::SUBGROUP, Capabilities::SUBGROUP),
-    (
-        Features::TEXTURE_BINDING_ARRAY,
-        Capabilities::TEXTURE_AND_SAMPLER_BINDING_ARRAY,
-    ),
-    (Features::SHADER_F16, Capabilities::SHADER_FLOAT16),
-    (Features::SHADER_F64, Capabilities::FLOAT64),
-    (Features::SHADER_INT64, Capabilities::SHADER_INT64),
-    (Features::PRIMITIVE_INDEX, Capabilities::PRIMITIVE_INDEX),
-    (
-        Features::SHADER_BARYCENTRICS,
-        Capabilities::SHADER_BARYCENTRICS,
-    ),
-    (Features::CLIP_DISTANCES, Capabilities::CLIP_DISTANCES),
-];
+/// The capabilities that a scene lists.
+pub fn requirements(scene: &Scene) -> Result<Vec<Capability>> {
+    let parse = |name: &At<String>| name.parse().map_err(|why| scene.error(name.span(), why));
+    scene.requires.iter().map(parse).collect()
+}
 
-pub fn check_features(program: &Program, features: Features, context: &str) -> Result<()> {
-    let lacking = OPTIONAL
-        .iter()
-        .filter(|(feature, _)| !features.contains(*feature));
-    program.check_capabilities(
-        lacking.fold(Capabilities::all(), |all, (_, it)| all - *it),
-        context,
-    )
+/// Fails at the first place where `program` needs a capability that is not `available`.
+pub fn check_capabilities(
+    program: &Program,
+    available: impl Fn(Capability) -> bool,
+    context: &str,
+) -> Result<()> {
+    let lacking = Capability::all().filter(|&capability| !available(capability));
+    let forbidden: Capabilities = lacking.map(Capability::shader_capabilities).collect();
+    program.check_capabilities(Capabilities::all() - forbidden, context)
 }
 
 pub fn check_group(program: &Program, binding: &Binding) -> Result<()> {

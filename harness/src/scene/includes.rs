@@ -17,8 +17,8 @@ const MAX_FILES: usize = 256;
 
 /// Spans run through the files end to end, so a span also tells which file a value came from.
 #[derive(Debug, Default)]
-pub struct Sources {
-    /// Each with the offset of its spans. The scene's own is first.
+pub struct SceneFiles {
+    /// Each file with the offset of its spans. The scene's own is first.
     files: Vec<(usize, Arc<Source>)>,
 }
 
@@ -26,11 +26,11 @@ pub struct Sources {
 #[derive(Default)]
 struct Walk {
     open: Vec<PathBuf>,
-    /// With its index in `files`. Each comes after those that it includes.
+    /// Each finished file, with its index in `files`. Each comes after those that it includes.
     done: Vec<(PathBuf, usize)>,
 }
 
-impl Sources {
+impl SceneFiles {
     pub fn load<T: DeserializeOwned>(path: &Path) -> Result<(Self, T)> {
         let mut sources = Self::default();
         let mut walk = Walk::default();

@@ -1,4 +1,5 @@
-//! Develops a view's light under one sky: relights it, counts its histogram, and tonemaps it.
+//! Makes a view's frame under one sky: relights it, counts its histogram, runs the user's passes,
+//! and tonemaps it.
 
 use std::sync::Arc;
 
@@ -6,45 +7,46 @@ use anyhow::Result;
 use half::f16;
 use wgpu::{BufferUsages, TextureView};
 
+use super::buffer;
 use super::convert::{from_display, from_hdr};
 use super::effect::Effect;
-use super::flight::Pending;
 use super::glare::Glare;
+use super::in_flight::SubmittedCase;
 use super::inputs::{Inputs, Resource};
-use super::passes::Passes;
-use super::pipeline::{Bound, Pipeline};
+use super::light_buffers::LightBuffers;
+use super::passes::UserPasses;
+use super::pipeline::{BoundPipeline, Pipeline};
+use super::prepared_view::PreparedView;
 use super::recorder::{Recorder, Targets};
 use super::rendered::Conversion;
-use super::shot::Shot;
+use super::renderer::Renderer;
 use super::texture::{self, HDR};
-use super::transport::Transport;
-use super::{Renderer, buffer};
 use crate::frame::{Frame, Provenance};
 use crate::scene::{Post, Sky};
 
 const BINS: usize = 64;
 
-pub struct Darkroom {
-    transport: Transport,
+pub struct PostChain {
+    light_buffers: LightBuffers,
     inputs: Inputs,
     relight: Arc<Pipeline>,
     lit: TextureView,
     histogram: wgpu::Buffer,
-    count: Bound,
-    passes: Passes,
+    count: BoundPipeline,
+    passes: UserPasses,
     /// `None` when the golden is the HDR frame.
-    display: Option<Display>,
+    display: Option<DisplayPasses>,
 }
 
-struct Display {
+struct DisplayPasses {
     glare: Option<Glare>,
-    tonemap: Bound,
+    tonemap: BoundPipeline,
     target: TextureView,
 }
 
-impl Darkroom {
-    pub fn new(shot: &Shot, transport: Transport) -> Result<Self> {
-        let (renderer, scene) = (shot.renderer, shot.stage.scene);
+impl PostChain {
+    pub fn new(prepared: &PreparedView, light_buffers: LightBuffers) -> Result<Self> {
+        let (renderer, scene) = (prepared.renderer, prepared.gpu_scene.scene);
         let device = &renderer.gpu.device;
         let sampling = Inputs::default()
             .sampler("linear_sampler", &texture::linear_sampler(device, None))
@@ -53,7 +55,7 @@ impl Darkroom {
                 &device.create_sampler(&Default::default()),
             );
         let lit = texture::target(device, "lit", scene.size, HDR);
-        let passes = Passes::new(shot, &lit)?;
+        let passes = UserPasses::new(prepared, &lit)?;
 
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let histogram = buffer::filled(device, "histogram", &[0u32; BINS], usage)?;
@@ -65,27 +67,27 @@ impl Darkroom {
             count: renderer.effect(Effect::Histogram)?.bind(device, &counted)?,
             display: Effect::Tonemap
                 .is_used(&scene.post)
-                .then(|| Display::new(renderer, &scene.post, &passes.output, &sampling))
+                .then(|| DisplayPasses::new(renderer, &scene.post, &passes.output, &sampling))
                 .transpose()?,
-            inputs: transport.offer(Inputs {
-                values: shot.inputs.values.clone(),
+            inputs: light_buffers.add_textures(Inputs {
+                values: prepared.inputs.values.clone(),
                 ..sampling
             }),
-            transport,
+            light_buffers,
             lit,
             histogram,
             passes,
         })
     }
 
-    pub fn develop(
+    pub fn run(
         &self,
-        shot: &Shot,
+        prepared: &PreparedView,
         id: &str,
         sky: &Sky,
         provenance: Provenance,
-    ) -> Result<Pending> {
-        let (gpu, size) = (&shot.renderer.gpu, shot.stage.scene.size);
+    ) -> Result<SubmittedCase> {
+        let (gpu, size) = (&prepared.renderer.gpu, prepared.gpu_scene.scene.size);
         let stops: Vec<_> = sky
             .gradient
             .iter()
@@ -103,7 +105,7 @@ impl Darkroom {
             .value("horizon_color", sky.horizon.to_array())
             .value("zenith_color", sky.zenith.to_array());
 
-        let mut recorder = Recorder::new(shot.renderer, id);
+        let mut recorder = Recorder::new(prepared.renderer, id);
         recorder.full_screen(
             "sky",
             Targets::of(&self.lit),
@@ -111,7 +113,7 @@ impl Darkroom {
         );
         recorder.encoder.clear_buffer(&self.histogram, 0, None);
         recorder.compute("histogram", &self.count, [size[1], 1, 1]);
-        self.passes.record(shot, &mut recorder)?;
+        self.passes.record(prepared, &mut recorder)?;
         let output = self
             .display
             .as_ref()
@@ -141,14 +143,14 @@ impl Darkroom {
                 })
             }))
         };
-        Ok(shot.pending(
-            &[self.transport.receipt.clone(), recorder.submit()?],
+        Ok(prepared.pending(
+            &[self.light_buffers.submission.clone(), recorder.submit()?],
             collect,
         ))
     }
 }
 
-impl Display {
+impl DisplayPasses {
     fn new(
         renderer: &Renderer,
         post: &Post,

@@ -6,30 +6,31 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::recorder::Receipt;
+use super::recorder::Submission;
 use super::rendered::{Conversion, Ingredients, Rendered};
 use crate::gpu::Gpu;
 
-/// Enough to cover a pipeline's creation, and to take all of a view's channels at once.
+/// How many cases may be in flight: enough to cover a pipeline's creation, and to take all of a
+/// view's channels at once.
 const DEPTH: usize = 12;
 
 /// A case that has been submitted.
-pub struct Pending {
-    /// Of all the work that it needs, its own last.
-    pub receipts: Vec<Arc<Receipt>>,
+pub struct SubmittedCase {
+    /// All the work that the case needs, its own last.
+    pub submissions: Vec<Arc<Submission>>,
     pub assets: Arc<[PathBuf]>,
     /// Copies the readbacks out. OpenGL allows one thread at a time, so this stays on the renderer's.
     pub collect: Box<dyn FnOnce() -> Result<Conversion>>,
 }
 
-pub struct Flight<'a> {
+pub struct InFlight<'a> {
     gpu: &'a Gpu,
-    pending: VecDeque<Result<Pending>>,
+    pending: VecDeque<Result<SubmittedCase>>,
     deliver: &'a mut dyn FnMut(Result<Rendered>) -> bool,
     wanted: bool,
 }
 
-impl<'a> Flight<'a> {
+impl<'a> InFlight<'a> {
     pub fn new(gpu: &'a Gpu, deliver: &'a mut dyn FnMut(Result<Rendered>) -> bool) -> Self {
         Self {
             gpu,
@@ -47,7 +48,7 @@ impl<'a> Flight<'a> {
             .front()
             .is_some_and(|oldest| self.is_finished(oldest))
         {
-            self.land();
+            self.finish_oldest();
         }
         if !self.wanted {
             bail!("no longer wanted");
@@ -55,27 +56,27 @@ impl<'a> Flight<'a> {
         self.gpu.guard(work)
     }
 
-    pub fn push(&mut self, pending: Result<Pending>) {
+    pub fn push(&mut self, pending: Result<SubmittedCase>) {
         self.pending.push_back(pending);
         if self.pending.len() > DEPTH {
-            self.land();
+            self.finish_oldest();
         }
     }
 
-    pub fn land_all(&mut self) {
+    pub fn finish_all(&mut self) {
         while !self.pending.is_empty() {
-            self.land();
+            self.finish_oldest();
         }
     }
 
-    fn is_finished(&self, pending: &Result<Pending>) -> bool {
-        let receipts = pending.iter().flat_map(|pending| &pending.receipts);
-        receipts
+    fn is_finished(&self, pending: &Result<SubmittedCase>) -> bool {
+        let submissions = pending.iter().flat_map(|pending| &pending.submissions);
+        submissions
             .last()
-            .is_none_or(|receipt| self.gpu.has_finished(&receipt.submission))
+            .is_none_or(|submission| self.gpu.has_finished(&submission.index))
     }
 
-    fn land(&mut self) {
+    fn finish_oldest(&mut self) {
         if let Some(pending) = self.pending.pop_front()
             && self.wanted
         {
@@ -85,13 +86,13 @@ impl<'a> Flight<'a> {
     }
 }
 
-impl Pending {
+impl SubmittedCase {
     fn finish(self, gpu: &Gpu) -> Result<Rendered> {
         let (mut timings, mut programs) = (Vec::new(), Vec::new());
-        for receipt in &self.receipts {
-            gpu.wait(&receipt.submission)?;
-            timings.extend(receipt.timings(gpu)?);
-            programs.extend_from_slice(&receipt.programs);
+        for submission in &self.submissions {
+            gpu.wait(&submission.index)?;
+            timings.extend(submission.timings(gpu)?);
+            programs.extend_from_slice(&submission.programs);
         }
         Ok(Rendered {
             frame: (self.collect)()?,

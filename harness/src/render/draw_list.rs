@@ -8,15 +8,15 @@ use glam::{Mat4, Vec3, Vec4};
 use wgpu::vertex_attr_array;
 
 use super::buffer;
+use super::gpu_scene::GpuScene;
 use super::material::main_texture;
-use super::stage::Stage;
 use crate::asset::{Draw, Vertex, World};
 use crate::gpu::Gpu;
 
 /// `Instance` in mesh.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Instance {
+struct GpuInstance {
     rows: [[f32; 4]; 3],
     tint: [f32; 3],
     ambient_shells: [f32; 4],
@@ -31,7 +31,7 @@ pub const MESH_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
         attributes: &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x4],
     }),
     Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Instance>() as u64,
+        array_stride: size_of::<GpuInstance>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &vertex_attr_array![
             4 => Float32x4, 5 => Float32x4, 6 => Float32x4,
@@ -41,7 +41,7 @@ pub const MESH_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
 ];
 
 /// Opaque instances near to far, so that little is shaded twice; then blended ones far to near.
-pub struct Queue {
+pub struct DrawList {
     instances: wgpu::Buffer,
     batches: Vec<Batch>,
 }
@@ -51,7 +51,7 @@ struct Batch {
     instances: Range<u32>,
 }
 
-impl Queue {
+impl DrawList {
     pub fn new(gpu: &Gpu, world: &World, eye: Vec3) -> Result<Self> {
         let order = order(world, eye);
         let mut batches = Vec::new();
@@ -79,15 +79,15 @@ impl Queue {
     /// Draws each batch for which `prepare`, given its index in `World::draws`, returns true.
     pub fn draw(
         &self,
-        stage: &Stage,
+        gpu_scene: &GpuScene,
         pass: &mut wgpu::RenderPass,
         mut prepare: impl FnMut(&mut wgpu::RenderPass, usize) -> bool,
     ) {
         for batch in &self.batches {
-            let mesh = stage.world.draws[batch.draw].mesh;
-            let count = stage.world.meshes[mesh].indices.len() as u32;
+            let mesh = gpu_scene.world.draws[batch.draw].mesh;
+            let count = gpu_scene.world.meshes[mesh].indices.len() as u32;
             if count > 0 && prepare(pass, batch.draw) {
-                let [vertices, indices] = &stage.meshes[mesh];
+                let [vertices, indices] = &gpu_scene.meshes[mesh];
                 pass.set_vertex_buffer(0, vertices.slice(..));
                 pass.set_vertex_buffer(1, self.instances.slice(..));
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
@@ -97,16 +97,16 @@ impl Queue {
     }
 }
 
-struct Entry {
+struct SortedInstance {
     draw: usize,
     instance: usize,
-    /// To its centre.
+    /// From the eye to the instance's centre.
     distance: f32,
-    /// To its far side, which puts a floor after what stands on it.
+    /// From the eye to the instance's far side, which puts a floor after what stands on it.
     reach: f32,
 }
 
-fn order(world: &World, eye: Vec3) -> Vec<Entry> {
+fn order(world: &World, eye: Vec3) -> Vec<SortedInstance> {
     let (mut opaque, mut blended) = (Vec::new(), Vec::new());
     for (index, draw) in world.draws.iter().enumerate() {
         let bounds = world.mesh_bounds[draw.mesh];
@@ -114,7 +114,7 @@ fn order(world: &World, eye: Vec3) -> Vec<Entry> {
         let entries = draw.instances.clone().map(|instance| {
             let transform = world.instances[instance].transform;
             let distance = transform.transform_point3(centre).distance(eye);
-            Entry {
+            SortedInstance {
                 draw: index,
                 instance,
                 distance,
@@ -134,12 +134,12 @@ fn order(world: &World, eye: Vec3) -> Vec<Entry> {
     opaque.into_iter().flatten().chain(blended).collect()
 }
 
-fn pack(world: &World, entry: &Entry) -> Instance {
+fn pack(world: &World, entry: &SortedInstance) -> GpuInstance {
     let Draw { material, .. } = world.draws[entry.draw];
     let instance = &world.instances[entry.instance];
     let transform = Mat4::from(instance.transform);
     let texture = main_texture(&world.materials[material]).map_or(0, |index| index + 1);
-    Instance {
+    GpuInstance {
         rows: [0, 1, 2].map(|row| Vec4::to_array(&transform.row(row))),
         tint: instance.tint.into(),
         ambient_shells: instance.ambient.extend(instance.burial.into()).into(),
