@@ -27,6 +27,7 @@ fixtures: adapter
 	$(FRAMECHECK) -C harness/tests/fixtures lint
 	$(FRAMECHECK) -C harness/tests/fixtures test --out target/framecheck-fixtures
 	cargo test --lib shader::tests::hlsl -- --ignored
+	cargo test --test all past_an_hlsl_table -- --ignored
 
 # The report, in the Chromium on PATH.
 browser: adapter harness/browser/node_modules

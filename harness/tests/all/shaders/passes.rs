@@ -181,6 +181,35 @@ fn a_faulty_pass_fails_only_its_own_cases(
     assert!(project.path("golden/b/sky01-ssaa2.png").exists());
 }
 
+/// The index goes from a constant buffer through a varying, so no check of constants would find it.
+#[test]
+#[ignore = "needs an HLSL compiler"]
+fn a_material_index_past_an_hlsl_table_is_caught() {
+    let shader = repository("harness/tests/fixtures/shaders/material.hlsl");
+    let scene = r#"
+        requires = ["binding-arrays"]
+        textures.only.tile = "checker"
+        materials = { first = {}, second = {} }
+        objects = [{ shape = "box", material = "first" }, { shape = "box", material = "second" }]
+        [[passes]]
+        draw = "objects"
+        vertex = { file = "material.hlsl", entry = "VSMain" }
+        fragment = { file = "material.hlsl", entry = "PSMain" }
+        params = { palette = [[1, 1, 1, 1], [1, 1, 1, 1]] }
+        flags = { TABLE = true }
+        inputs = { gAlbedo = ["only"] }"#;
+    let project = Project::with_scene("a", scene);
+    project.write(
+        "scenes/material.hlsl",
+        &std::fs::read_to_string(shader).unwrap(),
+    );
+    (project.run("lint").exits(1))
+        .says("index 1 is out of range of `gAlbedo`")
+        .says("material.hlsl:47:");
+    project.edit("scenes/a.toml", r#"["only"]"#, r#"["only", "only"]"#);
+    project.run("lint").exits(0);
+}
+
 #[test]
 fn one_effect_has_one_golden_in_three_languages() {
     let golden = |language| {
