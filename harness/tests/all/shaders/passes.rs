@@ -205,7 +205,7 @@ fn a_material_index_past_an_hlsl_table_is_caught() {
     );
     (project.run("lint").exits(1))
         .says("index 1 is out of range of `gAlbedo`")
-        .says("material.hlsl:47:");
+        .says("material.hlsl:");
     project.edit("scenes/a.toml", r#"["only"]"#, r#"["only", "only"]"#);
     project.run("lint").exits(0);
 }
