@@ -22,6 +22,9 @@ mod mutate;
 #[cfg(feature = "scenes")]
 mod suite;
 
+#[cfg(feature = "scenes")]
+mod sources;
+
 mod library;
 
 #[cfg(feature = "scenes")]
@@ -39,15 +42,25 @@ mod asset;
 #[cfg(feature = "scenes")]
 mod scene;
 
+#[cfg(feature = "scenes")]
+mod pool;
+
+#[cfg(feature = "scenes")]
+mod stamp;
+
+#[cfg(feature = "scenes")]
+mod watchdog;
+
 pub mod compare;
 
 use framecheck_judge::{frame, phrase};
-use framecheck_run::{check, codec, disk, golden, report, text_file};
+use framecheck_run::{codec, disk, report, text_file};
 
 pub use compare::Tolerance;
+pub use framecheck_run::{Cause, Stage};
 #[cfg(feature = "gpu")]
 pub use library::gpu;
-pub use library::{Pixels, Snapshot};
+pub use library::{Failure, Format, Pixels, RawPixels, Snapshot};
 
 /// The versions that this crate's API takes.
 pub use image;
@@ -56,7 +69,7 @@ pub use wgpu;
 
 // For the macros.
 #[doc(hidden)]
-pub use library::{Site, assert_frame as __assert_frame};
+pub use library::{Site, check_frame as __check_frame};
 #[cfg(feature = "scenes")]
 #[doc(hidden)]
-pub use suite::{harness, render_only};
+pub use suite::{cargo_test as harness, render_only};

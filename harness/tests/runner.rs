@@ -38,7 +38,9 @@ fn main() -> ExitCode {
         each_case_is_a_test,
         under_nextest_each_scene_is_a_test,
         no_filter_hides_a_broken_scene,
-        a_missing_adapter_fails_every_test
+        a_missing_adapter_fails_every_test,
+        libtests_arguments_are_taken,
+        a_source_has_a_test_for_each_golden
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
@@ -118,4 +120,54 @@ fn a_missing_adapter_fails_every_test() {
         .exits(FAILED)
         .says("0 passed; 3 failed")
         .says("abacus");
+}
+
+fn libtests_arguments_are_taken() {
+    let project = with_goldens();
+    run(&project, "--no-capture sky01 sky02")
+        .exits(0)
+        .says("2 passed");
+    run(&project, "--exact ball/sky01-ssaa1 ball/sky02")
+        .exits(0)
+        .says("1 passed");
+    run(&project, "--skip sky").exits(0).says("1 passed");
+    project.edit("scenes/ball.toml", "radius = 1", "radius = 1.5");
+    run(&project, "--fail-fast")
+        .exits(FAILED)
+        .says("1 failed; 2 ignored");
+}
+
+fn a_source_has_a_test_for_each_golden() {
+    let project = Project::empty();
+    project.write(
+        "framecheck.toml",
+        "sources = [{ name = 'game', frames = '.frames' }]",
+    );
+    let draw = |name: &str, level: u8| {
+        project.write(".frames/.keep", "");
+        let frame = image::GrayImage::from_pixel(8, 8, [level].into());
+        frame
+            .save(project.path(&format!(".frames/{name}.png")))
+            .unwrap();
+    };
+    run(&project, "").exits(FAILED).says("there is no folder");
+    draw("menu", 100);
+    run(&project, "FRAMECHECK_UPDATE=1").exits(0);
+    assert_eq!(
+        run(&project, "--list --format terse").stdout,
+        "game: test\ngame/menu: test\n"
+    );
+    draw("new", 100);
+    run(&project, "menu").exits(0).says("1 passed");
+    for words in [
+        "",
+        "game/",
+        "game/new",
+        "--exact game/new",
+        "NEXTEST=1 --exact game",
+    ] {
+        run(&project, words)
+            .exits(FAILED)
+            .says("golden/game/new.png is missing");
+    }
 }

@@ -69,3 +69,11 @@ pub fn resolved(path: &Path) -> PathBuf {
         _ => path.into(),
     }
 }
+
+/// A file that is not there is no error.
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        outcome => outcome.with_context(|| format!("cannot remove {}", path.display())),
+    }
+}

@@ -1,14 +1,39 @@
 //! The part of [framecheck](https://docs.rs/framecheck) that owns a run: the goldens, the output
 //! folder and the reports. It needs no GPU.
 //!
+//! A source of frames hands a [`Run`] its views, and whatever follows is the same for all sources.
 //! Use it through `framecheck`: this crate's API changes with any release.
 
-pub mod check;
+// Only `report::console` prints.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
+pub mod accept;
+mod check;
 pub mod codec;
 pub mod disk;
+#[cfg(feature = "zip")]
+pub mod download;
+mod filter;
 pub mod frames;
 pub mod golden;
+pub mod merge;
+pub mod output;
+mod project;
 pub mod report;
+mod results;
+mod rules;
+mod run;
+mod shared;
+#[cfg(test)]
+mod tests;
 pub mod text_file;
 
 use framecheck_judge::{compare, diagnose, frame, phrase};
+
+pub use check::{Case, Checked, FilePair, Subject, View, ViewCheck};
+pub use filter::Filter;
+pub use project::{CONFIG, Location, Project, SourceConfig};
+pub use results::*;
+pub use rules::{ExpectedFailure, Rules};
+pub use run::{Mode, Run, Settings};
+pub use shared::{SharedRun, UPDATE_VARIABLE};

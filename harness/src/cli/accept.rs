@@ -1,12 +1,14 @@
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Common;
-use crate::check::{Acceptance, Filter, Run, Status, accept};
-use crate::report::folder::RESULTS;
-use crate::report::{Download, console};
+use framecheck_run::accept::Acceptance;
+use framecheck_run::download::Download;
+use framecheck_run::output::RESULTS;
+use framecheck_run::{Filter, Results, Status};
+
+use crate::report::console;
 
 /// Make goldens of the last run's failing and new frames; needs no GPU
 #[derive(clap::Args)]
@@ -20,6 +22,9 @@ pub struct Args {
     /// Take the frames from a CI artifact: the output folder, or a zip of it
     #[arg(long, value_name = "PATH")]
     from: Option<PathBuf>,
+    /// Take the frames only if they are those of this run, as its summary and its JSON name it
+    #[arg(long, value_name = "ID")]
+    run: Option<String>,
     /// Keep the shared goldens, and override them on the frames' adapter alone
     #[arg(long)]
     for_adapter: bool,
@@ -27,7 +32,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let project = common.project()?;
+        let location = common.location()?;
         if let Some(zip) = self.filter.iter().find(|word| word.ends_with(".zip")) {
             bail!("`{zip}` would be a filter; to accept a CI artifact, put --from before it");
         }
@@ -35,30 +40,35 @@ impl Args {
         let mut output = match &self.from {
             Some(path) => Download::find(path)
                 .with_context(|| format!("cannot accept from {}", path.display()))?,
-            None if project.out.join(RESULTS).exists() => Download::Folder(project.out.clone()),
+            None if location.out.join(RESULTS).exists() => Download::Folder(location.out.clone()),
             None => bail!(
                 "there is no run in {}; run `framecheck test` first",
-                project.out.display()
+                location.out.display()
             ),
         };
-        let run: Run = output
+        let run: Results = output
             .read(RESULTS)
             .and_then(|json| Ok(serde_json::from_slice(&json)?))
             .with_context(|| format!("cannot read the run's {RESULTS}"))?;
         ensure!(
-            self.filter.is_empty() || run.cases.iter().any(|case| filter.matches(&case.id)),
+            self.filter.is_empty()
+                || run.cases.is_empty()
+                || run.cases.iter().any(|case| filter.matches(&case.id)),
             "no case of the run matches `{}`",
             self.filter.join("` or `")
         );
         let acceptance = Acceptance {
-            project: &project,
+            root: &location.root,
+            run: self.run.as_deref(),
+            is_download: self.from.is_some(),
             filter: &filter,
             for_adapter: self.for_adapter,
             read: &mut |file| output.read(file),
         };
-        let accepted = Run {
-            cases: accept(&run, acceptance),
-            ..Run::default()
+        let accepted = Results {
+            cases: acceptance.accept(&run)?,
+            run: run.run,
+            ..Results::default()
         };
         if common.json {
             console::emit(&serde_json::to_string_pretty(&accepted)?);
@@ -69,8 +79,8 @@ impl Args {
     }
 }
 
-fn print(Run { cases, .. }: &Run) {
-    let (mut written, mut refused, mut notes) = (0, 0, BTreeSet::new());
+fn print(Results { cases, .. }: &Results) {
+    let (mut written, mut refused) = (0, 0);
     for case in cases {
         let id = case.id.escape_debug();
         if case.status == Status::Error {
@@ -81,10 +91,6 @@ fn print(Run { cases, .. }: &Run) {
             written += 1;
             console::say(&format!("accepted {id}"));
         }
-        notes.extend(&case.notes);
-    }
-    for note in notes {
-        console::say(&format!("note: {note}"));
     }
     console::say(&match (written, refused) {
         (0, 0) => "nothing to accept".into(),

@@ -1,11 +1,17 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use framecheck_run::output::{self, Output};
+use framecheck_run::{Location, Mode, Run, Settings, accept};
+
 use super::Common;
-use crate::check::{CaseResult, Checker, Mode};
 use crate::compare::{Ppd, Tolerance};
 use crate::report;
+use crate::sources::pairs;
+
+/// Takes the run, inside an output folder whose own is still needed.
+const NESTED: &str = "compare";
 
 /// Compare two image files, or two folders of them, from any renderer
 #[derive(clap::Args)]
@@ -23,60 +29,52 @@ pub struct Args {
     /// Pixels per degree of the viewer's field, for FLIP [default: 67]
     #[arg(long, value_name = "N")]
     ppd: Option<Ppd>,
+    /// Also write the report as one file, with its images inside
+    #[arg(long, value_name = "PATH")]
+    single_file: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let mut project = common.project()?;
-        if let Some(ppd) = self.ppd {
-            project.rules.limits.get_or_insert_default().ppd = ppd;
+        let mut location = common.location()?;
+        while self.is_still_needed(&location)? {
+            Output::at(&location)?.adopt(NESTED)?;
+            location = location.nested(NESTED);
         }
-        let inputs = [&self.golden, &self.actual];
-        for path in inputs {
-            path.metadata()
-                .with_context(|| format!("cannot read {}", path.display()))?;
-        }
-        while is_still_needed(&project.out, &inputs) {
-            project.out.push("compare");
-        }
-        report::clear(&project.out)?;
-        let checker = Checker {
-            project: &project,
+        let settings = Settings {
             mode: Mode::Test,
             tolerance: self.tolerance,
+            ppd: self.ppd,
             metrics: self.metrics,
         };
-        let run = checker.check_files(&self.golden, &self.actual)?;
+        let work = |run: &Run| {
+            for path in [&self.golden, &self.actual] {
+                (path.metadata()).with_context(|| format!("cannot read {}", path.display()))?;
+            }
+            pairs::check(run, &self.golden, &self.actual)
+        };
         // This runs anywhere, so it leaves no new folder behind unless there is something to see.
-        if common.out.is_some() || project.out.exists() {
-            report::write(&run, &project.out)?;
+        let results = match common.out {
+            Some(_) => Run::perform(&location, settings, work)?,
+            None => Run::perform_quietly(&location, settings, work)?,
+        };
+        if let Some(path) = &self.single_file {
+            report::single_file(&results, &location.out, path)?;
         }
         if self.metrics && !common.json {
-            report::print_figures(&run);
+            report::print_figures(&results);
         }
-        report::print(&run, &project, common.json, &[]);
-        Ok(run.exit_code())
+        report::print(&results, &location, common.json, &[]);
+        Ok(results.exit_code())
     }
-}
 
-/// Whether the last run in `out` left frames for `accept`, or the very pictures being compared.
-fn is_still_needed(out: &Path, inputs: &[&PathBuf]) -> bool {
-    let cases = report::read(out).unwrap_or_default().cases;
-    cases.iter().any(report::is_acceptable)
-        || inputs.iter().any(|path| is_artifact(path, out, &cases))
-}
-
-/// Whether `path` lies inside `out`, among the pictures of `cases`.
-fn is_artifact(path: &Path, out: &Path, cases: &[CaseResult]) -> bool {
-    let (Ok(path), Ok(out)) = (path.canonicalize(), out.canonicalize()) else {
-        return false;
-    };
-    let Some(inside) = path.strip_prefix(&out).ok().filter(|_| path != out) else {
-        return false;
-    };
-    let mut pictures = cases
-        .iter()
-        .filter_map(|case| case.artifacts.as_ref()?.actual.as_ref());
-    // All pictures share one top folder.
-    pictures.any(|file| Path::new(file).iter().next() == inside.iter().next())
+    /// Whether the last run there left frames for `accept`, or the very pictures being compared.
+    fn is_still_needed(&self, location: &Location) -> Result<bool> {
+        let output = Output::at(location)?;
+        let last = output::read(&location.out).unwrap_or_default();
+        Ok(accept::is_waiting(&location.root, &last)
+            || [&self.golden, &self.actual]
+                .iter()
+                .any(|path| output.would_remove(path)))
+    }
 }

@@ -5,12 +5,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Common;
-use crate::check::{Filter, Status};
 use crate::phrase::some_of;
 use crate::render::lint::Lint;
 use crate::scene::{self, Scene};
 use crate::shader::Library;
-use crate::suite::Studio;
+use crate::sources::scenes::RenderThread;
+use framecheck_run::{Filter, Status};
 
 /// Check the scenes' shaders and their contracts, and translate them for every platform; needs no GPU
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ struct Variant {
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
         let (project, filter) = (common.project()?, Filter::new(&self.filters)?);
-        let library = Studio::library(&project);
+        let library = RenderThread::library(&project);
         let (variants, keys): (Vec<_>, Vec<_>) = scene::load_all(&project.root)?
             .into_par_iter()
             .map(|(id, scene)| {

@@ -1,17 +1,18 @@
 //! `framecheck list`
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::Common;
 use super::options::Selection;
 use crate::asset::World;
-use crate::check::Shard;
 use crate::render::Job;
 use crate::report::console;
-use crate::suite::Plan;
+use crate::sources::external::{ExternalSource, view_of};
+use crate::suite::{Plan, Work, no_match};
+use framecheck_run::{Filter, Shard};
 
-/// Print the ids of the cases; needs no GPU
+/// Print the ids of the cases; needs no GPU, and runs no command
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   framecheck list castle
@@ -30,12 +31,27 @@ pub struct Args {
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
         let plan = Plan::load(&common.project()?)?;
-        let mut jobs = plan.filter(&self.selection.filters)?;
-        jobs.retain(|job| self.shard.is_none_or(|shard| job.is_in(shard)));
+        let Work {
+            mut jobs,
+            sources,
+            wanted,
+            unmatched,
+            ..
+        } = plan.filter(&self.selection.filters)?;
+        let is_here = |view: &str| self.shard.is_none_or(|shard| shard.holds(view));
+        jobs.retain(|job| is_here(&job.view().id));
+        let mut ids = Vec::from_iter(sources.iter().flat_map(ExternalSource::known_ids));
+        if let Some(index) = Filter::new(&unmatched)?
+            .unmatched(ids.iter().map(String::as_str))
+            .next()
+        {
+            bail!(no_match(&unmatched[index], plan.errors()));
+        }
+        ids.retain(|id| wanted(id) && is_here(view_of(id)));
         let (key, rows) = if self.parts {
             ("parts", parts(jobs)?)
         } else {
-            ("cases", cases(&jobs))
+            ("cases", cases(&jobs, ids))
         };
         let (lines, records): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         let errors = plan.errors();
@@ -49,10 +65,15 @@ impl Args {
 
 type Row = (String, serde_json::Value);
 
-fn cases(jobs: &[Job]) -> Vec<Row> {
+fn cases(jobs: &[Job], of_sources: Vec<String>) -> Vec<Row> {
     let cases = jobs.iter().flat_map(Job::cases);
     cases
         .map(|case| (case.id.clone(), json!({ "id": case.id, "axes": case.axes })))
+        .chain(
+            of_sources
+                .into_iter()
+                .map(|id| (id.clone(), json!({ "id": id, "axes": {} }))),
+        )
         .collect()
 }
 

@@ -21,12 +21,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let project = common.project()?;
-        let run = report::merge(&self.folders, &project.out)?;
+        let location = common.location()?;
+        let run = framecheck_run::merge::merge(&self.folders, &location)?;
         if let Some(path) = &self.single_file {
-            report::single_file(&run, &project.out, path)?;
+            report::single_file(&run, &location.out, path)?;
         }
-        report::print(&run, &project, common.json, &[]);
+        report::print(&run, &location, common.json, &[]);
         Ok(run.exit_code())
     }
 }

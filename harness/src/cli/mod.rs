@@ -18,14 +18,13 @@ mod watch;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use serde_json::json;
 
-use crate::check::Project;
-use crate::golden::Store;
 use crate::report::console;
 use crate::{gpu, scene};
+use framecheck_run::{Location, Project};
 
 #[derive(Parser)]
 #[command(
@@ -61,17 +60,14 @@ struct Common {
 }
 
 impl Common {
+    fn location(&self) -> Result<Location> {
+        let mut location = Location::find(self.directory.as_deref().unwrap_or(".".as_ref()))?;
+        location.out = self.out.clone().unwrap_or(location.out);
+        Ok(location)
+    }
+
     fn project(&self) -> Result<Project> {
-        let mut project = Project::find(self.directory.as_deref().unwrap_or(".".as_ref()))?;
-        if let Some(out) = &self.out {
-            ensure!(
-                !Store::of(&project.root).contains(out),
-                "--out would write over the goldens in {}; `framecheck update` is what makes them",
-                out.display()
-            );
-            project.out.clone_from(out);
-        }
-        Ok(project)
+        self.location()?.project()
     }
 
     /// Prints one of the two.
@@ -113,26 +109,9 @@ enum Command {
     },
 }
 
-impl Command {
-    fn hushes_drivers(&self) -> bool {
-        match self {
-            // RenderDoc loses hold of a process that starts again.
-            Self::Render(args) => !args.capture,
-            Self::Test(_)
-            | Self::Update(_)
-            | Self::Mutate(_)
-            | Self::Watch(_)
-            | Self::Doctor(_) => true,
-            _ => false,
-        }
-    }
-}
-
 pub fn main() -> ExitCode {
+    gpu::hush_drivers();
     let Cli { common, command } = Cli::parse();
-    if command.hushes_drivers() {
-        gpu::hush_drivers();
-    }
     let outcome = match command {
         Command::Test(args) => args.run(&common),
         Command::Update(args) => args.run(&common),
@@ -163,16 +142,4 @@ pub fn main() -> ExitCode {
 fn print_file(text: &str) -> Result<u8> {
     console::emit(text.trim_end());
     Ok(0)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_capture_stays_in_the_process_that_the_debugger_started() {
-        let hushes = |line: &str| Cli::parse_from(line.split(' ')).command.hushes_drivers();
-        assert!(hushes("framecheck render"));
-        assert!(!hushes("framecheck render --capture"));
-    }
 }

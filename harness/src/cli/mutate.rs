@@ -9,12 +9,13 @@ use anyhow::{Result, ensure};
 
 use super::Common;
 use super::options::{Device, Strictness};
-use crate::check::{Checker, Mode, Project, Shard};
 use crate::compare::Tolerance;
-use crate::mutate::{self, Baseline, Finding, Hunt, Selection, Summary};
+use crate::mutate::{self, Baseline, Finding, Scheduler, Selection, Summary};
 use crate::report::console;
-use crate::suite::{self, Plan, Studio};
+use crate::sources::scenes::RenderThread;
+use crate::suite::Plan;
 use crate::text_file::Source;
+use framecheck_run::{Location, Project, Run, Shard};
 
 /// Each has a device and its own copy of the scenes, so more must be asked for.
 const MOST_WORKERS: usize = 8;
@@ -76,22 +77,23 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let (start, project) = (Instant::now(), common.project()?);
-        let (plan, checkers) = (Plan::load(&project)?, self.checkers(&project));
-        let open = || Studio::open(&project, self.device.choice());
+        let (start, location) = (Instant::now(), common.location()?);
+        let project = location.project()?;
+        let (plan, runs) = (Plan::load(&project)?, self.runs(&location)?);
+        let open = || RenderThread::open(&project, self.device.choice());
         if self.worker {
-            return mutate::serve(&mut open()?, &plan, &checkers).map(|()| 0);
+            return mutate::serve(&mut open()?, &plan, &runs).map(|()| 0);
         }
         let all_load = plan.broken.is_empty() || !self.cases.is_empty();
         ensure!(all_load, plan.errors().join("\n"));
-        Summary::check_folder(&project.out)?;
+        Summary::check_folder(&location.out)?;
         let earlier = self
             .iterate
-            .then(|| Summary::read(&project.out))
+            .then(|| Summary::read(&location.out))
             .transpose()?;
-        let (selection, jobs) = (self.selection()?, plan.filter(&self.cases)?);
+        let (selection, jobs) = (self.selection()?, plan.filter_scenes(&self.cases)?);
 
-        let baseline = Baseline::run(&mut open()?, &checkers, jobs)?;
+        let baseline = Baseline::run(&mut open()?, &runs, jobs)?;
         let mutants = selection.mutants(&project.root, &baseline.sources)?;
         let settled = earlier.as_ref().map(|it| it.settled(self.also_portable));
         let settled = |mutant: &_| settled.as_ref().and_then(|settled| settled(mutant));
@@ -99,9 +101,9 @@ impl Args {
         let open: Vec<_> = mutants.iter().filter(|it| settled(it).is_none()).collect();
 
         let observe = progress(open.len(), common.json);
-        findings.extend(self.hunt(&project, &baseline)?.run(&open, observe)?);
+        findings.extend(self.scheduler(&project, &baseline)?.run(&open, observe)?);
         let summary = Summary::new(&baseline, findings, start.elapsed().as_secs_f64());
-        let page = summary.write(&project.out, &mutants)?;
+        let page = summary.write(&location.out, &mutants)?;
         let text = match mutants.is_empty() {
             true => "there is no mutant to try".into(),
             false => format!("\n{}\nreport: {}", summary.table(), page.display()),
@@ -111,13 +113,12 @@ impl Args {
         Ok(score.is_some_and(|score| score < self.min_score).into())
     }
 
-    fn checkers<'a>(&self, project: &'a Project) -> Vec<Checker<'a>> {
-        let checker = || self.strictness.checker(project, Mode::Judge);
-        let portable = self.also_portable.then(|| Checker {
-            tolerance: Some(Tolerance::Portable),
-            ..checker()
-        });
-        [checker()].into_iter().chain(portable).collect()
+    fn runs(&self, location: &Location) -> Result<Vec<Run>> {
+        let portable = self.also_portable.then_some(Some(Tolerance::Portable));
+        let tolerances = [self.strictness.tolerance].into_iter().chain(portable);
+        tolerances
+            .map(|tolerance| Run::judging(location, tolerance))
+            .collect()
     }
 
     fn selection(&self) -> Result<Selection> {
@@ -130,14 +131,14 @@ impl Args {
         })
     }
 
-    fn hunt<'a>(&self, project: &Project, baseline: &'a Baseline) -> Result<Hunt<'a>> {
+    fn scheduler<'a>(&self, project: &Project, baseline: &'a Baseline) -> Result<Scheduler<'a>> {
         let mut arguments = vec!["mutate".into(), "--worker".into(), "-C".into()];
         arguments.push(project.root.clone().into());
         arguments.extend(self.also_portable.then(|| "--also-portable".into()));
         let shared = [self.device.words(), self.strictness.words()].concat();
         arguments.extend(shared.into_iter().map(Into::into));
         let cores = std::thread::available_parallelism()?.get();
-        Ok(Hunt {
+        Ok(Scheduler {
             baseline,
             arguments,
             workers: self.jobs.map_or(cores.min(MOST_WORKERS), usize::from),
@@ -159,7 +160,7 @@ fn read_diff(path: &Path) -> Result<String> {
 
 /// Counts findings on a bar, and prints survivors as they come.
 fn progress(count: usize, json: bool) -> impl Fn(&Finding) + Sync {
-    let bar = suite::progress_bar(count, "mutants, {eta} left");
+    let bar = crate::pool::progress_bar(count, "mutants, {eta} left");
     move |finding| {
         if let Some(line) = finding.warning().filter(|_| !json) {
             bar.suspend(|| console::say(&line));

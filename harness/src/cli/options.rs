@@ -1,12 +1,11 @@
 //! Options that several commands share.
 
-use anyhow::Result;
+use framecheck_run::{Location, Mode, Results, Settings, Shard};
 
-use crate::check::{Checker, Mode, Project, Run, Shard};
 use crate::compare::Tolerance;
 use crate::gpu::{Capability, Choice};
 use crate::report;
-use crate::suite::Studio;
+use crate::sources::scenes;
 
 #[derive(clap::Args)]
 pub struct Selection {
@@ -42,14 +41,14 @@ pub struct Rendering {
 pub struct Strictness {
     /// Comes before the scene's setting and framecheck.toml
     #[arg(long, ignore_case = true)]
-    tolerance: Option<Tolerance>,
+    pub tolerance: Option<Tolerance>,
 }
 
 /// For the commands that render cases and report on them.
 #[derive(Clone, clap::Args)]
 pub struct Checking {
     #[command(flatten)]
-    strictness: Strictness,
+    pub strictness: Strictness,
     /// Give the margin, FLIP and image-compare's scores on a pass too
     #[arg(long)]
     metrics: bool,
@@ -82,31 +81,20 @@ impl Device {
 }
 
 impl Rendering {
-    /// `debug` keeps labels, for a graphics debugger.
-    pub fn open(&self, project: &Project, debug: bool) -> Result<Studio> {
-        let mut choice = Choice {
-            debug,
-            ..self.device.choice()
-        };
+    pub fn device(&self) -> scenes::Device {
+        let mut choice = self.device.choice();
         choice
             .require
             .extend(self.timings.then_some(Capability::TIMESTAMPS));
-        let mut studio = Studio::open(project, choice)?;
-        studio.renderer.timed = self.timings;
-        Ok(studio)
+        scenes::Device {
+            choice,
+            timed: self.timings,
+            thread: None,
+        }
     }
 }
 
 impl Strictness {
-    pub fn checker<'a>(&self, project: &'a Project, mode: Mode) -> Checker<'a> {
-        Checker {
-            project,
-            mode,
-            tolerance: self.tolerance,
-            metrics: false,
-        }
-    }
-
     /// What a rerun must repeat to get the same verdicts.
     pub fn words(&self) -> Vec<String> {
         let word = |tolerance| ["--tolerance".into(), report::words::name(tolerance)];
@@ -115,23 +103,20 @@ impl Strictness {
 }
 
 impl Checking {
-    pub fn open(&self, project: &Project) -> Result<Studio> {
-        self.rendering.open(project, false)
-    }
-
-    pub fn checker<'a>(&self, project: &'a Project, mode: Mode) -> Checker<'a> {
-        Checker {
+    pub fn settings(&self, mode: Mode) -> Settings {
+        Settings {
+            tolerance: self.strictness.tolerance,
             metrics: self.metrics,
-            ..self.strictness.checker(project, mode)
+            ..mode.into()
         }
     }
 
-    pub fn print(&self, run: &Run, project: &Project, json: bool) {
+    pub fn print(&self, run: &Results, location: &Location, json: bool) {
         if self.metrics && !json {
             report::print_figures(run);
         }
         let options = [self.rendering.device.words(), self.strictness.words()].concat();
-        report::print(run, project, json, &options);
+        report::print(run, location, json, &options);
     }
 }
 

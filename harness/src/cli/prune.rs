@@ -1,12 +1,13 @@
-use anyhow::{Context, Result, ensure};
+use std::collections::HashSet;
+
+use anyhow::{Context, Result};
+use framecheck_run::golden::{Orphan, Store};
 
 use super::Common;
-use crate::check::orphans;
-use crate::golden::Store;
 use crate::report::console;
-use crate::scene;
+use crate::suite::Plan;
 
-/// Remove goldens that no scene claims; needs no GPU
+/// Remove the goldens that framecheck made and no case claims; needs no GPU, and runs no command
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   framecheck prune --dry-run
@@ -20,23 +21,16 @@ pub struct Args {
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
         let project = common.project()?;
-        let mut scenes = Vec::new();
-        for (name, scene) in scene::load_all(&project.root)? {
-            scenes.push(scene.with_context(|| {
-                format!("nothing was removed, because scene `{name}` does not load")
-            })?);
-        }
-        let cases = scenes
-            .iter()
-            .flat_map(|scene| &scene.views)
-            .flat_map(|view| &view.cases);
-        let orphans = orphans(&project, cases.map(|case| &*case.id))?;
-        // More likely a partial checkout, or goldens kept for `compare`, than a wish to lose all.
-        ensure!(
-            !scenes.is_empty() || orphans.is_empty(),
-            "nothing was removed, because {} has no scenes to judge by",
-            project.root.display()
-        );
+        // A project with no scenes is more likely a partial checkout than a wish to lose all.
+        let find = || {
+            let plan = Plan::load(&project)?;
+            let mut gone = HashSet::new();
+            for source in &plan.sources {
+                gone.extend(source.gone(&project)?);
+            }
+            plan.orphans(&project, &gone)
+        };
+        let orphans = find().context("nothing was removed")?;
         let store = Store::of(&project.root);
         let verb = if self.dry_run {
             "would remove"
@@ -49,11 +43,11 @@ impl Args {
             }
             // At once, in case a later one cannot be removed.
             if !common.json {
-                console::say(&format!("{verb} golden/{orphan}"));
+                console::say(&format!("{verb} golden/{}", orphan.file()));
             }
         }
         common.print(
-            serde_json::json!({ "cases": [], "orphans": orphans, "removed": !self.dry_run }),
+            serde_json::json!({ "cases": [], "orphans": Vec::from_iter(orphans.iter().map(Orphan::file)), "removed": !self.dry_run }),
             if orphans.is_empty() {
                 "no orphaned goldens"
             } else {

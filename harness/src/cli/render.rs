@@ -5,10 +5,12 @@ use serde_json::json;
 
 use super::Common;
 use super::options::{Rendering, Selection};
-use crate::check::{Run, Status};
 use crate::report;
 use crate::scene::Case;
-use crate::suite::{self, Plan};
+use crate::sources::scenes;
+use crate::suite::Plan;
+use framecheck_run::output::Output;
+use framecheck_run::{Results, Run, Status};
 
 /// Write frames to the output folder, without comparing them
 #[derive(clap::Args)]
@@ -24,16 +26,17 @@ pub struct Args {
     channel: Vec<String>,
     /// Render inside a capture of the graphics debugger that started this command
     #[arg(long)]
-    pub capture: bool,
+    capture: bool,
     #[command(flatten)]
     rendering: Rendering,
 }
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let project = common.project()?;
-        let plan = Plan::load(&project)?.with_every_channel();
-        let mut jobs = plan.filter(&self.selection.filters)?;
+        let location = common.location()?;
+        let (output, run) = (Output::at(&location)?, Run::judging(&location, None)?);
+        let plan = Plan::load(&run.project)?.with_every_channel();
+        let mut jobs = plan.filter_scenes(&self.selection.filters)?;
         let is_lit = |case: &Case| case.channel().is_none();
         // Channel cases are written only when a filter picks nothing else of their view.
         for job in &mut jobs {
@@ -41,19 +44,21 @@ impl Args {
                 job.retain(is_lit);
             }
         }
-        let mut studio = self.rendering.open(&project, self.capture)?;
-        let gpu = studio.renderer.gpu.clone();
-        let render = || suite::write_pictures(&mut studio, &project, jobs, &self.channel);
+        let mut device = self.rendering.device();
+        device.choice.debug = self.capture;
+        let thread = device.open(&run.project)?;
+        let gpu = thread.renderer.gpu.clone();
+        let render = || scenes::write_pictures(thread, &run, &output, jobs, &self.channel);
         let written = match self.capture {
             true => gpu.capture(render),
             false => render(),
         };
         let (cases, files): (_, Vec<_>) = written?.into_iter().unzip();
         let files = files.concat();
-        let run = Run {
+        let run = Results {
             cases,
             errors: plan.errors(),
-            ..Run::default()
+            ..Results::default()
         };
         let is_plain = run
             .cases
@@ -61,11 +66,11 @@ impl Args {
             .all(|case| case.status == Status::Pass && case.timings.is_empty());
         let has_more_to_say = !is_plain || !run.errors.is_empty();
         if has_more_to_say && !common.json {
-            report::print(&run, &project, false, &self.rendering.device.words());
+            report::print(&run, &location, false, &self.rendering.device.words());
         }
         let text = format!(
             "files written to {}: {}",
-            project.out.display(),
+            location.out.display(),
             files.len()
         );
         common.print(

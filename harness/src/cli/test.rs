@@ -1,17 +1,20 @@
 //! `framecheck test`
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
 use super::Common;
 use super::options::{Checking, Selection, shard};
-use crate::check::{self, Mode, Project, Run, Shard};
+use framecheck_run::output::Output;
+use framecheck_run::{Location, Mode, Results, Run, Shard};
+
 use crate::gpu::Gpu;
-use crate::report::{self, console};
+use crate::report::{self, console, words};
 use crate::suite::{self, Plan};
 
-/// Render the scenes and compare them with their goldens
+/// Render the scenes, run the sources, and compare the frames with their goldens
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   framecheck test
@@ -33,65 +36,76 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let project = common.project()?;
+        let location = common.location()?;
         if self.checking.rendering.device.adapter.as_deref() == Some("all") {
-            return self.run_everywhere(&project, common);
+            return self.test_everywhere(&location, common);
         }
-        let run = self.run_with(&project, &self.checking)?;
+        let results = self.test(&location, &self.checking)?;
         if let Some(path) = &self.single_file {
-            report::single_file(&run, &project.out, path)?;
+            report::single_file(&results, &location.out, path)?;
         }
-        self.checking.print(&run, &project, common.json);
-        Ok(run.exit_code())
+        self.checking.print(&results, &location, common.json);
+        Ok(results.exit_code())
     }
 
-    fn run_with(&self, project: &Project, checking: &Checking) -> Result<Run> {
-        // First, so that no failure below leaves an earlier run's green results standing.
-        report::clear(&project.out)?;
-        let plan = Plan::load(project)?;
-        let mut jobs = plan.filter(&self.selection.filters)?;
-        jobs.retain(|job| self.shard.is_none_or(|shard| job.is_in(shard)));
-        let checker = checking.checker(project, Mode::Test);
-        let mut run = suite::check(&mut checking.open(project)?, &checker, jobs, |_| ());
-        run.errors.extend(plan.errors());
-        run.shard = self.shard;
-        if plan.broken.is_empty() {
-            run.orphans = check::orphans(project, plan.ids())?;
-        }
-        report::write(&run, &project.out)?;
-        Ok(run)
+    fn test(&self, location: &Location, checking: &Checking) -> Result<Results> {
+        Run::perform(location, checking.settings(Mode::Test), |run| {
+            let (plan, filters) = (Plan::load(&run.project)?, &self.selection.filters);
+            let mut work = plan.filter(filters)?;
+            work.shard = self.shard;
+            let (mut results, views) =
+                work.check(run, &mut checking.rendering.device(), &|_| ())?;
+            results.errors.extend(plan.errors());
+            if plan.broken.is_empty() {
+                let orphans = plan.orphans(&run.project, &HashSet::new())?;
+                results.orphans = orphans.iter().map(|orphan| orphan.file().into()).collect();
+            }
+            results.digest = self.shard.map(|_| {
+                let options = BTreeSet::from_iter(filters).into_iter().cloned();
+                let options = Vec::from_iter(options.chain(checking.strictness.words()));
+                suite::digest(&run.project, &plan, &options, &views)
+            });
+            Ok(results)
+        })
     }
 
-    /// Each adapter's artifacts go to a numbered folder of its own.
-    fn run_everywhere(&self, project: &Project, common: &Common) -> Result<u8> {
-        ensure!(
-            self.single_file.is_none(),
-            "--single-file holds one run, so it cannot go with `--adapter all`"
-        );
-        let choice = self.checking.rendering.device.choice();
+    /// Each adapter's run has a numbered folder inside that of the whole, which names those that failed.
+    fn test_everywhere(&self, location: &Location, common: &Common) -> Result<u8> {
         let mut runs = Vec::new();
-        for adapter in choice.installed() {
-            let name = adapter.name();
-            if let Err(error) = Gpu::on(adapter.clone(), &[]) {
-                console::warn(&format!("left out {name}, which would not open: {error}"));
-                continue;
+        Run::perform(location, Mode::Test.into(), |_| {
+            ensure!(
+                self.single_file.is_none(),
+                "--single-file holds one run, so it cannot go with `--adapter all`"
+            );
+            let (choice, mut whole) = (self.checking.rendering.device.choice(), Results::default());
+            for adapter in choice.installed() {
+                let name = adapter.name();
+                if let Err(error) = Gpu::on(adapter.clone(), &[]) {
+                    console::warn(&format!("left out {name}, which would not open: {error}"));
+                    continue;
+                }
+                let folder = format!("adapter-{}", runs.len() + 1);
+                Output::at(location)?.adopt(&folder)?;
+                let (location, mut checking) = (location.nested(&folder), self.checking.clone());
+                checking.rendering.device.adapter = Some(format!("{name} {}", adapter.driver()));
+                let results = self.test(&location, &checking)?;
+                if results.exit_code() != 0 {
+                    let totals = words::totals(&results);
+                    whole.errors.push(format!(
+                        "{name}: {totals}; its results and frames are in {folder}/"
+                    ));
+                    if !common.json {
+                        checking.print(&results, &location, false);
+                    }
+                }
+                runs.push(results);
             }
-            let project = Project {
-                out: project.out.join(format!("adapter-{}", runs.len() + 1)),
-                ..project.clone()
-            };
-            let mut checking = self.checking.clone();
-            checking.rendering.device.adapter = Some(format!("{name} {}", adapter.driver()));
-            let run = self.run_with(&project, &checking)?;
-            if !common.json && run.exit_code() != 0 {
-                checking.print(&run, &project, false);
-            }
-            runs.push(run);
-        }
-        ensure!(!runs.is_empty(), choice.why_none());
+            ensure!(!runs.is_empty(), choice.why_none());
+            Ok(whole)
+        })?;
         let cases: Vec<_> = runs.iter().flat_map(|run| &run.cases).collect();
         let document = serde_json::json!({ "cases": cases, "adapters": runs });
         common.print(document, &report::side_by_side(&runs));
-        Ok(runs.iter().map(Run::exit_code).max().unwrap_or(2))
+        Ok(runs.iter().map(Results::exit_code).max().unwrap_or(2))
     }
 }

@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::Common;
 use super::options::{Checking, Selection};
-use crate::check::Mode;
-use crate::suite::{self, Plan};
+use crate::suite::Plan;
+use framecheck_run::{Mode, Run};
 
-/// Render the scenes and write the goldens that are missing, damaged or failing
+/// Render the scenes, run the sources, and write the goldens that are missing, damaged or failing
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   framecheck update
@@ -28,22 +28,20 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let project = common.project()?;
-        let plan = Plan::load(&project)?;
-        let jobs = plan.filter(&self.selection.filters)?;
-        let mut studio = self.checking.open(&project)?;
-        let mode = Mode::Update {
+        let location = common.location()?;
+        let settings = self.checking.settings(Mode::Update {
             force: self.force,
             for_adapter: self.for_adapter,
-        };
-        let mut run = suite::check(
-            &mut studio,
-            &self.checking.checker(&project, mode),
-            jobs,
-            |_| (),
-        );
-        run.errors.extend(plan.errors());
-        self.checking.print(&run, &project, common.json);
-        Ok(run.exit_code())
+        });
+        let results = Run::perform(&location, settings, |run| {
+            let plan = Plan::load(&run.project)?;
+            let work = plan.filter(&self.selection.filters)?;
+            let (mut results, _) =
+                work.check(run, &mut self.checking.rendering.device(), &|_| ())?;
+            results.errors.extend(plan.errors());
+            Ok(results)
+        })?;
+        self.checking.print(&results, &location, common.json);
+        Ok(results.exit_code())
     }
 }

@@ -16,19 +16,14 @@ pub use readback::Readback;
 
 const NO_COMPUTE: &str = "it has no compute shaders";
 
-/// Without `XDG_RUNTIME_DIR`, as in a container, Mesa prints an error about Wayland. A running
-/// process cannot safely set a variable, so this starts it again with one: call it before any work.
+/// Without `XDG_RUNTIME_DIR`, as in a container, Mesa prints an error about Wayland.
+/// Call this first in `main`.
+#[cfg(feature = "scenes")]
+#[expect(unsafe_code, reason = "a driver reads only the environment")]
 pub fn hush_drivers() {
-    #[cfg(target_os = "linux")]
-    if let (None, Ok(program)) = (std::env::var_os("XDG_RUNTIME_DIR"), std::env::current_exe()) {
-        use std::os::unix::process::CommandExt;
-        let mut arguments = std::env::args_os();
-        // If it fails, the cost is that line of noise.
-        let _ = std::process::Command::new(program)
-            .arg0(arguments.next().unwrap_or_default())
-            .args(arguments)
-            .env("XDG_RUNTIME_DIR", std::env::temp_dir())
-            .exec();
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: `main` has started no thread yet.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", std::env::temp_dir()) };
     }
 }
 

@@ -1,14 +1,12 @@
 //! One check, from the macro to its verdict.
 
-use std::collections::BTreeMap;
-use std::time::Instant;
+use std::fmt;
 
 use anyhow::Result;
+use framecheck_run::{Case, Cause, Mode, Results, Run, SharedRun, Subject, View};
 
-use super::gather::Gathering;
-use super::snapshot::Part;
-use super::{Site, Snapshot};
-use crate::check::{CaseResult, Checker, Mode, Rules, Run, Status, Subject};
+use super::{Site, Snapshot, runner};
+use crate::frame::Maker;
 
 /// Checks a frame against its golden, and panics if they differ.
 ///
@@ -27,11 +25,29 @@ use crate::check::{CaseResult, Checker, Mode, Rules, Run, Status, Subject};
 /// [`Snapshot`]: crate::Snapshot
 #[macro_export]
 macro_rules! assert_frame {
+    ($($arguments:tt)+) => {
+        if let ::core::result::Result::Err(failure) = $crate::check_frame!($($arguments)+) {
+            ::core::panic!("{}\n", failure)
+        }
+    };
+}
+
+/// Like [`assert_frame!`], but returns a [`Failure`] in place of panicking.
+///
+/// ```no_run
+/// # let frame = framecheck::image::RgbImage::new(64, 64);
+/// if let Err(failure) = framecheck::check_frame!("sky/dusk", frame) {
+///     let stages: Vec<_> = failure.causes().iter().map(|cause| cause.stage).collect();
+///     eprintln!("{failure}\n{stages:?}");
+/// }
+/// ```
+#[macro_export]
+macro_rules! check_frame {
     ($frame:expr $(,)?) => {
-        $crate::__assert_frame($crate::__site!(), None, $crate::Snapshot::from(&$frame))
+        $crate::__check_frame($crate::__site!(), None, $crate::Snapshot::from(&$frame))
     };
     ($name:expr, $frame:expr $(,)?) => {
-        $crate::__assert_frame(
+        $crate::__check_frame(
             $crate::__site!(),
             Some(::core::convert::AsRef::<str>::as_ref(&$name)),
             $crate::Snapshot::from(&$frame),
@@ -39,20 +55,59 @@ macro_rules! assert_frame {
     };
 }
 
-#[track_caller]
-pub fn assert_frame(site: Site, name: Option<&str>, snapshot: Snapshot) {
-    match failure(site, name, snapshot) {
-        Ok(None) => {}
-        Ok(Some(failure)) => panic!("the frame did not pass\n{failure}\n"),
-        Err(error) => panic!("cannot check the frame: {error:#}"),
+/// A frame that did not pass, or could not be checked. It prints as a failing test's message.
+#[derive(Clone)]
+pub struct Failure {
+    message: String,
+    causes: Vec<Cause>,
+    is_error: bool,
+}
+
+impl Failure {
+    /// What changed, most likely first. There are none without channels.
+    pub fn causes(&self) -> &[Cause] {
+        &self.causes
+    }
+
+    /// Whether the check could not be made, as opposed to a frame that differs or has no golden.
+    pub fn is_error(&self) -> bool {
+        self.is_error
     }
 }
 
-fn failure(site: Site, name: Option<&str>, snapshot: Snapshot) -> Result<Option<String>> {
-    let start = Instant::now();
-    let project = site.project()?;
-    let gathering = Gathering::join(&project.out)?;
-    let checker = super::checker(&project)?;
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// The message again, since that is what a test that returns this error shows.
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+pub fn check_frame(site: Site, name: Option<&str>, snapshot: Snapshot) -> Result<(), Failure> {
+    let check = |run: &SharedRun| check(run, site, name, snapshot);
+    let outcome = site.location().and_then(|it| runner::in_run(it, check));
+    outcome.unwrap_or_else(|error| {
+        Err(Failure {
+            message: format!("cannot check the frame: {error:#}"),
+            causes: Vec::new(),
+            is_error: true,
+        })
+    })
+}
+
+fn check(
+    run: &SharedRun,
+    site: Site,
+    name: Option<&str>,
+    snapshot: Snapshot,
+) -> Result<Result<(), Failure>> {
     let (id, test) = (site.id(name)?, site.test());
     let ids = snapshot.ids(&id);
     let place = format!("{}:{}", site.file, site.line);
@@ -60,50 +115,40 @@ fn failure(site: Site, name: Option<&str>, snapshot: Snapshot) -> Result<Option<
         Some(test) => format!("`{test}` at {place}"),
         None => place,
     };
-
-    let claims = gathering.claim(&ids, &claimant)?;
-    let outcome = claims.ensure_sole().and_then(|()| {
-        let (parts, rules) = snapshot.into_parts()?;
-        check(&checker, &ids, &parts, &rules)
-    });
-    let mut run = outcome.unwrap_or_else(|error| super::gather::refusing(&ids, &error));
-    for case in &mut run.cases {
-        case.source = Some(site.file.into());
+    let work = |run: &Run| check_view(run, site, &ids, snapshot);
+    let results = run.check(Mode::from_environment(), &ids, &claimant, work)?;
+    let failed = Vec::from_iter(results.cases.iter().filter(|case| case.exit_code() != 0));
+    if failed.is_empty() {
+        return Ok(Ok(()));
     }
-    run.seconds = start.elapsed().as_secs_f64();
-    gathering.settle(&claims, &mut run)?;
-
-    let failed = Vec::from_iter(run.cases.iter().filter(|case| case.exit_code() != 0));
     let filter = Vec::from_iter(test.iter().flat_map(|test| ["--exact", test]));
-    Ok((!failed.is_empty()).then(|| site.failure(&project, &run, &failed, &filter)))
+    let text = site.failure(&run.location, &results, &failed, &filter);
+    let diagnosed = failed.iter().find(|case| !case.causes.is_empty());
+    Ok(Err(Failure {
+        message: format!("the frame did not pass\n{text}"),
+        causes: diagnosed.map_or_else(Vec::new, |case| case.causes.clone()),
+        is_error: results.exit_code() == 2,
+    }))
 }
 
-/// The frame is the first of `parts`, and there is an id for each.
-fn check(checker: &Checker, ids: &[String], parts: &[Part], rules: &Rules) -> Result<Run> {
-    let subjects = Vec::from_iter(ids.iter().zip(parts).map(|(id, part)| Subject {
-        id,
-        frame: &part.frame,
-        channel: part.channel.as_ref(),
-        rules,
+/// The frame's id is the first of `ids`, and those of its channels follow.
+fn check_view(run: &Run, site: Site, ids: &[String], snapshot: Snapshot) -> Result<Results> {
+    let (parts, rules) = snapshot.into_parts()?;
+    let cases = Vec::from_iter(ids.iter().zip(&parts).map(|(id, part)| Case {
+        id: id.clone(),
+        channel: part.channel.clone(),
+        ..Case::default()
     }));
-    let view = &ids[0];
-    let result = |subject: &Subject| CaseResult {
-        axes: BTreeMap::from_iter(
-            (subject.channel).map(|channel| ("channel".into(), channel.name().into())),
-        ),
-        view: Some(view.clone()),
-        ..checker.check(subject)
+    let subjects = cases
+        .iter()
+        .zip(&parts)
+        .map(|(case, part)| Subject::new(case, &part.frame));
+    let view = View {
+        id: &ids[0],
+        source: Some(site.file.as_ref()),
+        rules: &rules,
+        maker: Maker::Library,
+        has_channels: cases.iter().any(|case| case.channel.is_some()),
     };
-    let mut run = Run {
-        cases: subjects.iter().map(result).collect(),
-        renderer: (parts[0].frame.provenance.as_ref()).map(|made| made.renderer()),
-        ..Run::default()
-    };
-    let has_channels = parts.iter().any(|part| part.channel.is_some());
-    let failed = run.cases.iter().any(|case| case.status == Status::Fail);
-    if checker.mode == Mode::Test && failed && has_channels {
-        let channels = checker.explain(&mut run.cases, &subjects)?;
-        run.channels.insert(view.clone(), channels);
-    }
-    Ok(run)
+    Ok(run.check(view, &Vec::from_iter(subjects)))
 }

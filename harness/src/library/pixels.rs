@@ -8,6 +8,7 @@ use crate::frame::{Kind, Raster, grey};
 /// What can be checked, or attached as a channel.
 ///
 /// - A [`DynamicImage`], or an [`ImageBuffer`] of `u8`, `u16` or `f32` samples, or of `Luma<u32>` ids.
+/// - [`RawPixels`](crate::RawPixels), for the bytes of any graphics API.
 /// - With the `gpu` feature, a `wgpu::Texture` of the shared device, or `(&device, &texture)` of
 ///   any device.
 pub trait Pixels {

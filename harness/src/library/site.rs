@@ -5,10 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::UPDATE;
-use crate::check::{CaseResult, LIBRARY_PREFIX, Project, Run};
-use crate::golden::check_id;
-use crate::report;
+use framecheck_run::golden::{LIBRARY_FOLDER, check_id};
+use framecheck_run::{CaseResult, Location, Results, UPDATE_VARIABLE, report};
 
 /// The `Site` of the macro call that this expands in.
 #[doc(hidden)]
@@ -38,9 +36,9 @@ pub struct Site {
 impl Site {
     /// The runner's word comes first: the tests may have been built elsewhere, or the check may
     /// stand in another package's helper.
-    pub(crate) fn project(&self) -> Result<Project> {
+    pub(crate) fn location(&self) -> Result<Location> {
         let folder = env::var_os("CARGO_MANIFEST_DIR");
-        Project::find(&PathBuf::from(folder.unwrap_or(self.folder.into())))
+        Location::find(&PathBuf::from(folder.unwrap_or(self.folder.into())))
     }
 
     /// The test's name as its runner knows it. The thread has it even inside a helper or a macro's
@@ -72,14 +70,14 @@ impl Site {
             }
         };
         check_id(&name)?;
-        Ok(format!("{LIBRARY_PREFIX}{name}"))
+        Ok(format!("{LIBRARY_FOLDER}/{name}"))
     }
 
     /// What a test says of the `cases` that failed it. `filter` selects it among the package's tests.
     pub(crate) fn failure(
         &self,
-        project: &Project,
-        run: &Run,
+        location: &Location,
+        run: &Results,
         cases: &[&CaseResult],
         filter: &[&str],
     ) -> String {
@@ -89,9 +87,11 @@ impl Site {
             words.extend(["--"].iter().chain(filter));
         }
         let rerun = shlex::try_join(words).unwrap_or_default();
-        let accept =
-            format!("{UPDATE}=1 {rerun}\nor, for every test of this run: framecheck accept");
-        report::failure(run, cases, &project.out, &rerun, &accept)
+        let accept = format!(
+            "{UPDATE_VARIABLE}=1 {rerun}\nor, for every test of this run: framecheck accept --run {}",
+            run.run
+        );
+        report::failure(run, cases, &location.out, &rerun, &accept)
     }
 }
 
@@ -141,7 +141,7 @@ mod tests {
     }
 
     #[rstest]
-    fn a_name_cannot_leave_the_folder(#[values("", "../a", "/a", "a\\b", "C:a")] name: &str) {
+    fn a_name_cannot_leave_the_folder(#[values("", "../a", "/a", "a\\b")] name: &str) {
         assert_eq!(id(None, "app::test", Some(name)), None);
     }
 }

@@ -4,9 +4,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use image::GenericImageView;
 
 use super::pixels::Pixels;
-use crate::check::Rules;
 use crate::compare::{Rect, Tolerance};
 use crate::frame::{Channel, Frame, Name, Raster};
+use framecheck_run::Rules;
 
 /// A frame for [`assert_frame!`](crate::assert_frame), with the channels that explain it and the
 /// settings that judge it.
@@ -31,6 +31,8 @@ pub struct Snapshot {
     frame: Result<Raster, String>,
     channels: Vec<Attached>,
     rules: Rules,
+    /// The adapter and its driver.
+    adapter: Option<[String; 2]>,
 }
 
 #[derive(Clone)]
@@ -59,6 +61,7 @@ impl Snapshot {
             frame: read(frame),
             channels: Vec::new(),
             rules: Rules::default(),
+            adapter: None,
         }
     }
 
@@ -81,6 +84,14 @@ impl Snapshot {
     /// Attaches the `material` channel, numbered as in [`objects`](Self::objects).
     pub fn materials(self, ids: impl Pixels, names: impl IntoIterator<Item: AsRef<str>>) -> Self {
         self.attach(Channel::Material, ids, names)
+    }
+
+    /// Says what rendered the frame, which a texture does itself. The default tolerance is then
+    /// `tight` on the adapter and driver that made the golden, and an adapter can have a golden or
+    /// an expected failure of its own.
+    pub fn adapter(mut self, name: &str, driver: &str) -> Self {
+        self.adapter = Some([name.into(), driver.into()]);
+        self
     }
 
     /// Comes before the tolerance in `framecheck.toml`.
@@ -143,6 +154,12 @@ impl Snapshot {
                 raster.into_channel(&channel, &names).map(Part::of)
             });
             parts.push(part.context(context)?);
+        }
+        if let Some([adapter, driver]) = self.adapter {
+            for part in &mut parts {
+                let made = part.frame.provenance.get_or_insert_default();
+                (made.adapter, made.driver) = (adapter.clone(), driver.clone());
+            }
         }
         Ok((parts, self.rules))
     }

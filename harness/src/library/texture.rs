@@ -1,13 +1,13 @@
 //! Reads a caller's texture back.
 
 use anyhow::{Context, Result, anyhow, ensure};
-use wgpu::TextureFormat::{R32Float, Rgb9e5Ufloat, Rgba8Snorm, Rgba16Snorm};
+use wgpu::TextureFormat::{Rgb9e5Ufloat, Rgba8Snorm, Rgba16Snorm};
 use wgpu::{Device, Texture, TextureAspect, TextureUsages};
 
 use super::pixels::Pixels;
-use super::{depth, device, texels};
+use super::{Format, depth, device};
 use crate::codec::check_size;
-use crate::frame::{Kind, Raster};
+use crate::frame::Raster;
 use crate::gpu::{self, Readback};
 
 const OWN_DEVICE: &str =
@@ -41,9 +41,11 @@ fn read(device: &Device, texture: &Texture, advice: &'static str) -> Result<Rast
         "the texture has {layers} layers; copy each to a texture of its own"
     );
     let is_depth = texture.format().has_depth_aspect();
-    let (decode, kind) = match is_depth {
-        true => (texels::decoder(R32Float)?.0, Kind::Depth),
-        false => texels::decoder(texture.format())?,
+    let format = match is_depth {
+        true => Format::Depth32Float,
+        false => format!("{:?}", texture.format())
+            .parse()
+            .map_err(anyhow::Error::msg)?,
     };
     ensure!(
         is_depth || texture.usage().contains(TextureUsages::COPY_SRC),
@@ -62,7 +64,7 @@ fn read(device: &Device, texture: &Texture, advice: &'static str) -> Result<Rast
     if let Some(error) = pollster::block_on(scope.pop()) {
         return Err(anyhow!("{}", error.to_string().trim_end()).context(advice));
     }
-    let mut raster = Raster::new(decode(size, bytes?), kind)?;
+    let mut raster = format.raster(size, bytes?)?;
     raster.frame.provenance = Some(gpu::provenance(&device.adapter_info()));
     Ok(raster)
 }

@@ -5,16 +5,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
+use framecheck_run::{CaseResult, Run, Status};
 
 use super::mutant::Mutant;
 use super::select::is_wgsl;
-use crate::check::{CaseResult, Checker, Status};
 use crate::frame::Frame;
 use crate::phrase;
 use crate::render::Job;
 use crate::scene::{Case, Output};
 use crate::shader::Program;
-use crate::suite::{self, Studio, Take};
+use crate::sources::scenes::{self, RenderThread, RenderedCase};
 use crate::text_file::Source;
 
 /// Rough costs on a software rasteriser. They decide only the order in which cases are tried.
@@ -23,7 +23,7 @@ const MILLISECONDS_A_SAMPLE: f64 = 2e-4;
 const MILLISECONDS_AN_EXPRESSION: f64 = 0.15;
 
 pub struct Baseline {
-    pub drawings: Vec<Drawing>,
+    pub groups: Vec<CaseGroup>,
     /// The WGSL that the cases use.
     pub sources: Vec<Arc<Source>>,
     /// Of each case's frame.
@@ -34,7 +34,7 @@ pub struct Baseline {
 }
 
 /// Cases that share one drawing of the objects: a view's skies at one factor, or its channels.
-pub struct Drawing {
+pub struct CaseGroup {
     /// Those that show whether a mutant changes the drawing: one sky, or every channel.
     pub probes: Vec<String>,
     /// The other skies, which may show a change more strongly.
@@ -43,48 +43,35 @@ pub struct Drawing {
     samples: f64,
 }
 
-/// Judges a case with each of `checkers`. Also gives the hash of its frame, if it has one.
+/// Judges a case with each of `runs`. Also gives the hash of its frame, if it has one.
 /// With the hash that it is `known` to pass with, it is not judged at all.
 pub fn judge(
-    checkers: &[Checker],
-    take: Take,
+    runs: &[Run],
+    rendered: RenderedCase,
     known: Option<&str>,
 ) -> (Option<String>, Vec<CaseResult>) {
-    let (job, case) = (take.job, take.case);
-    let frame = take.rendered.and_then(|rendered| (rendered.frame)());
-    let frame = match frame {
-        Ok(frame) => frame,
-        Err(error) => {
-            let result = suite::placed(Err(error), checkers[0].project, job, case);
-            return (None, vec![result; checkers.len()]);
-        }
-    };
-    let hash = hash(&frame);
-    let checkers = checkers.iter().filter(|_| known != Some(&hash));
-    let results = checkers.map(|it| it.check(&suite::subject(job, case, &frame)));
-    let results = results.collect();
-    (Some(hash), results)
-}
-
-/// An id channel numbers what is in view from 1, so it can change in its table of names alone.
-fn hash(frame: &Frame) -> String {
-    let mut hasher = blake3::Hasher::new();
-    hasher.update(frame.image.as_bytes());
-    hasher.update(format!("{:?}", frame.names()).as_bytes());
-    hasher.finalize().to_string()
+    let (job, case) = (rendered.job, scenes::case(rendered.case));
+    let frame = rendered.frame();
+    let hash = frame.as_ref().ok().map(Frame::digest);
+    let runs = runs
+        .iter()
+        .filter(|_| hash.is_none() || hash.as_deref() != known);
+    let results =
+        runs.map(|run| scenes::check_frame(&scenes::view(run, job), &case, &frame).result);
+    (hash.clone(), results.collect())
 }
 
 impl Baseline {
-    pub fn run(studio: &mut Studio, checkers: &[Checker], jobs: Vec<Job>) -> Result<Self> {
+    pub fn run(thread: &mut RenderThread, runs: &[Run], jobs: Vec<Job>) -> Result<Self> {
         let start = Instant::now();
-        let (jobs, mut results) = studio.runnable(checkers[0].project, jobs);
-        let mut cases = studio.each(&jobs, |take| {
-            let programs = take
+        let (jobs, mut results) = thread.runnable(&runs[0], jobs);
+        let mut cases = thread.each(&jobs, |rendered| {
+            let programs = rendered
                 .rendered
                 .iter()
                 .flat_map(|it| it.ingredients.programs.clone());
-            let (job, case, programs) = (take.job, take.case, Vec::from_iter(programs));
-            (job, case, programs, judge(checkers, take, None))
+            let (job, case, programs) = (rendered.job, rendered.case, Vec::from_iter(programs));
+            (job, case, programs, judge(runs, rendered, None))
         });
         results.extend(cases.iter().flat_map(|(.., (_, all))| all.clone()));
         refuse_failures(&results)?;
@@ -92,7 +79,7 @@ impl Baseline {
         // An expected failure would catch every mutant.
         cases.retain(|(.., (_, all))| all.iter().all(|it| it.status == Status::Pass));
         ensure!(!cases.is_empty(), "no case runs and passes on this adapter");
-        let mut drawings = BTreeMap::new();
+        let mut groups = BTreeMap::new();
         let (mut hashes, mut sources) = (BTreeMap::new(), BTreeMap::new());
         let mut results = Vec::new();
         for (job, case, programs, (hash, judged)) in cases {
@@ -101,18 +88,18 @@ impl Baseline {
             sources.extend(used.map(|source| (source.path.clone(), source.clone())));
             hashes.extend(hash.map(|hash| (case.id.clone(), hash)));
             results.extend(judged.into_iter().next());
-            drawings
+            groups
                 .entry((&job.view().id, sampling(case)))
-                .or_insert_with(|| Drawing::new(job, case))
+                .or_insert_with(|| CaseGroup::new(job, case))
                 .add(case, programs);
         }
         Ok(Self {
-            drawings: drawings.into_values().collect(),
+            groups: groups.into_values().collect(),
             sources: sources.into_values().collect(),
             hashes,
             results,
             duration: start.elapsed(),
-            adapter: studio.renderer.gpu.adapter.name(),
+            adapter: thread.renderer.gpu.adapter.name(),
         })
     }
 }
@@ -139,7 +126,7 @@ fn sampling(case: &Case) -> Option<(u32, u32)> {
     }
 }
 
-impl Drawing {
+impl CaseGroup {
     fn new(job: &Job, case: &Case) -> Self {
         let (ssaa, msaa) = sampling(case).unwrap_or((1, 1));
         let [width, height] = job.scene.size;

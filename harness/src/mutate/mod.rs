@@ -3,18 +3,17 @@
 mod baseline;
 mod diff;
 mod edits;
-mod hunt;
 mod mutant;
 mod operators;
 mod page;
-mod record;
+mod scheduler;
 mod select;
 mod summary;
 mod worker;
 
 pub use baseline::Baseline;
-pub use hunt::Hunt;
 pub use mutant::Finding;
+pub use scheduler::Scheduler;
 pub use select::Selection;
 pub use summary::Summary;
 pub use worker::serve;

@@ -43,7 +43,7 @@ pub enum Outcome {
 
 /// What some cases made of a mutant.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Fate {
+pub struct MutantResult {
     pub outcome: Outcome,
     /// The outcome under the `portable` tolerance, where that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,7 +72,7 @@ pub struct Finding {
     #[serde(flatten)]
     pub edit: Edit,
     #[serde(flatten)]
-    pub fate: Fate,
+    pub result: MutantResult,
 }
 
 /// With forward slashes on every platform.
@@ -112,7 +112,7 @@ impl Outcome {
     }
 }
 
-impl Fate {
+impl MutantResult {
     /// Whether a further case could still change it.
     pub fn is_open(&self) -> bool {
         self.outcome.survives() || self.portable.is_some_and(Outcome::survives)

@@ -10,8 +10,8 @@ use walkdir::WalkDir;
 use super::diff::Diff;
 use super::edits;
 use super::mutant::{Mutant, name_of};
-use crate::check::{Filter, Shard};
 use crate::text_file::Source;
+use framecheck_run::{Filter, Shard};
 
 pub struct Selection {
     /// Substrings or globs of paths from the project.

@@ -13,7 +13,8 @@ use super::page;
 use crate::disk;
 use crate::phrase;
 use crate::report::html::shell::GENERATOR;
-use crate::report::{folder, words};
+use crate::report::words;
+use framecheck_run::output;
 
 const RESULTS: &str = "mutants.json";
 const REPORT: &str = "mutants.html";
@@ -71,13 +72,13 @@ impl Totals {
 impl Summary {
     pub fn new(baseline: &Baseline, mut mutants: Vec<Finding>, seconds: f64) -> Self {
         mutants.sort_by_cached_key(|it| (it.edit.file.clone(), it.edit.line, it.edit.column));
-        let portable: Vec<_> = mutants.iter().filter_map(|it| it.fate.portable).collect();
+        let portable: Vec<_> = mutants.iter().filter_map(|it| it.result.portable).collect();
         Self {
             framecheck: env!("CARGO_PKG_VERSION").into(),
             adapter: baseline.adapter.clone(),
             tolerances: words::tolerances(&baseline.results),
             seconds,
-            totals: Totals::of(mutants.iter().map(|it| it.fate.outcome)),
+            totals: Totals::of(mutants.iter().map(|it| it.result.outcome)),
             portable: (!portable.is_empty()).then(|| Totals::of(portable)),
             mutants,
         }
@@ -85,8 +86,8 @@ impl Summary {
 
     /// Fails if `write` would replace a file that is not ours.
     pub fn check_folder(out: &Path) -> Result<()> {
-        folder::refuse_foreign(&out.join(RESULTS), folder::JSON_SIGNATURE)?;
-        folder::refuse_foreign(&out.join(REPORT), GENERATOR)
+        output::refuse_foreign(&out.join(RESULTS), output::JSON_SIGNATURE)?;
+        output::refuse_foreign(&out.join(REPORT), GENERATOR)
     }
 
     /// Returns the path of the page, which shows the sources of `mutants`.
@@ -108,24 +109,24 @@ impl Summary {
             line: 0,
             ..edit.clone()
         };
-        let mut fates = HashMap::new();
-        for Finding { edit, fate } in &self.mutants {
-            let settled = !fate.is_open() && fate.portable.is_some() == portable;
+        let mut results = HashMap::new();
+        for Finding { edit, result } in &self.mutants {
+            let settled = !result.is_open() && result.portable.is_some() == portable;
             // Twin lines in one function cannot be told apart.
-            let entry = fates.entry(anywhere(edit)).and_modify(|it| *it = None);
-            entry.or_insert(settled.then_some(fate));
+            let entry = results.entry(anywhere(edit)).and_modify(|it| *it = None);
+            entry.or_insert(settled.then_some(result));
         }
         move |mutant| {
             let edit = mutant.edit();
-            let fate = fates.get(&anywhere(&edit)).copied()??.clone();
-            Some(Finding { edit, fate })
+            let result = results.get(&anywhere(&edit)).copied()??.clone();
+            Some(Finding { edit, result })
         }
     }
 
     pub fn table(&self) -> String {
         let mut files = BTreeMap::<_, Vec<_>>::new();
-        for Finding { edit, fate } in &self.mutants {
-            files.entry(&edit.file).or_default().push(fate.outcome);
+        for Finding { edit, result } in &self.mutants {
+            files.entry(&edit.file).or_default().push(result.outcome);
         }
         let names = files.keys().map(|file| file.chars().count());
         let width = names.fold("under portable".len(), usize::max);
@@ -157,7 +158,7 @@ impl Summary {
 impl Finding {
     /// A line for the terminal, if the mutant survived.
     pub fn warning(&self) -> Option<String> {
-        let outcome = self.fate.outcome;
+        let outcome = self.result.outcome;
         (outcome.survives()).then(|| format!("{:9}  {}", words::name(outcome), self.edit))
     }
 }

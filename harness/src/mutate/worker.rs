@@ -5,17 +5,19 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use framecheck_run::{CaseResult, Run, Status};
 use serde::{Deserialize, Serialize};
 
 use super::baseline::{self, Baseline};
-use super::mutant::{Fate, Mutant, Outcome};
-use crate::check::{CaseResult, Checker, Status};
-use crate::suite::{Plan, Studio};
+use super::mutant::{Mutant, MutantResult, Outcome};
+use crate::sources::scenes::RenderThread;
+use crate::suite::Plan;
+use crate::watchdog::Supervised;
 
 /// Starts each of the child's lines, since a driver may print too.
 const MARK: &str = "framecheck-worker ";
@@ -26,16 +28,16 @@ enum Request {
     Begin(Vec<(PathBuf, String)>, BTreeMap<String, String>),
     /// A file and its text, in place of the last mutant.
     Mutate(PathBuf, String),
-    /// Cases to run, until one catches the mutant. This and `Begin` are answered with a `Fate`.
+    /// Cases to run, until one catches the mutant. This and `Begin` are answered with a `MutantResult`.
     Try(Vec<String>),
 }
 
 /// The child's whole life.
-pub fn serve(studio: &mut Studio, plan: &Plan, checkers: &[Checker]) -> Result<()> {
-    let mut original = studio.renderer.library.clone();
+pub fn serve(thread: &mut RenderThread, plan: &Plan, runs: &[Run]) -> Result<()> {
+    let mut original = thread.renderer.library.clone();
     let mut hashes = BTreeMap::new();
     for line in io::stdin().lines() {
-        let mut fate = Fate::default();
+        let mut result = MutantResult::default();
         match serde_json::from_str(&line?)? {
             Request::Begin(sources, known) => {
                 hashes = known;
@@ -44,31 +46,31 @@ pub fn serve(studio: &mut Studio, plan: &Plan, checkers: &[Checker]) -> Result<(
                 }
             }
             Request::Mutate(file, text) => {
-                studio.renderer = (studio.renderer).with_library(original.with_edit(&file, &text));
+                thread.renderer = (thread.renderer).with_library(original.with_edit(&file, &text));
                 continue;
             }
             Request::Try(ids) => {
                 let jobs = plan.select(|_, case| ids.contains(&case.id));
-                for take in studio.takes(&jobs) {
-                    let known = hashes.get(&take.case.id).map(String::as_str);
-                    fate.merge(fate_of(baseline::judge(checkers, take, known).1));
-                    if !fate.is_open() {
+                for rendered in thread.render(&jobs) {
+                    let known = hashes.get(&rendered.case.id).map(String::as_str);
+                    result.merge(result_of(baseline::judge(runs, rendered, known).1));
+                    if !result.is_open() {
                         break;
                     }
                 }
-                // The mutant did compile, and the parent takes silence as a catch.
-                if studio.hung.is_some() || studio.renderer.gpu.is_lost() {
+                // The mutant did compile, and the parent takes no reply as a catch.
+                if thread.hung.is_some() || thread.renderer.gpu.is_lost() {
                     return Ok(());
                 }
             }
         }
-        writeln!(io::stdout(), "{MARK}{}", serde_json::to_string(&fate)?)?;
+        writeln!(io::stdout(), "{MARK}{}", serde_json::to_string(&result)?)?;
     }
     Ok(())
 }
 
 /// `results` has one entry for each checker, or none if the frame is as it was.
-fn fate_of(results: Vec<CaseResult>) -> Fate {
+fn result_of(results: Vec<CaseResult>) -> MutantResult {
     let outcome = |result: &CaseResult| match result.status {
         Status::Pass => Outcome::Tolerated,
         Status::Fail => Outcome::Caught,
@@ -78,7 +80,7 @@ fn fate_of(results: Vec<CaseResult>) -> Fate {
     results
         .into_iter()
         .next()
-        .map_or_else(Fate::default, |it| Fate {
+        .map_or_else(MutantResult::default, |it| MutantResult {
             outcome: outcome(&it),
             portable,
             case: Some(it.id),
@@ -88,8 +90,8 @@ fn fate_of(results: Vec<CaseResult>) -> Fate {
 
 /// The parent's end.
 pub struct Worker {
-    child: Child,
-    replies: Receiver<Fate>,
+    child: Supervised,
+    replies: Receiver<MutantResult>,
     /// The file and the text that the child has now.
     edit: Option<(PathBuf, String)>,
     /// How many it has been given.
@@ -97,7 +99,7 @@ pub struct Worker {
 }
 
 /// Why a worker gave no answer. It is of no further use.
-pub enum Silence {
+pub enum NoReply {
     Hung,
     Died,
 }
@@ -110,21 +112,21 @@ impl Worker {
         baseline: &Baseline,
         timeout: Duration,
     ) -> Result<Self> {
-        let mut child = Command::new(std::env::current_exe()?)
+        let mut command = Command::new(std::env::current_exe()?);
+        command
             .args(arguments)
             .env("MESA_SHADER_CACHE_DIR", cache)
             .env("__GL_SHADER_DISK_CACHE_PATH", cache)
             .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .context("cannot start a worker")?;
+            .stdout(Stdio::piped());
+        let mut child = Supervised::spawn(&mut command).context("cannot start a worker")?;
         let output = BufReader::new(child.stdout.take().expect("it is piped"));
         let (sender, replies) = mpsc::channel();
         std::thread::spawn(move || {
             let lines = output.lines().map_while(Result::ok);
             lines
                 .filter_map(|line| serde_json::from_str(line.split_once(MARK)?.1).ok())
-                .try_for_each(|fate| sender.send(fate))
+                .try_for_each(|result| sender.send(result))
         });
         let mut worker = Self {
             child,
@@ -149,7 +151,7 @@ impl Worker {
         mutant: Option<&Mutant>,
         ids: &[String],
         timeout: Duration,
-    ) -> Result<Fate, Silence> {
+    ) -> Result<MutantResult, NoReply> {
         let edit = mutant.map(|it| (it.source.path.clone(), it.text()));
         if let Some(edit) = edit.filter(|edit| self.edit.as_ref() != Some(edit)) {
             self.send(&Request::Mutate(edit.0.clone(), edit.1.clone()));
@@ -166,18 +168,12 @@ impl Worker {
         let _ = writeln!(self.child.stdin.as_mut().expect("it is piped"), "{line}");
     }
 
-    fn reply(&self, timeout: Duration) -> Result<Fate, Silence> {
+    fn reply(&self, timeout: Duration) -> Result<MutantResult, NoReply> {
         self.replies
             .recv_timeout(timeout)
             .map_err(|error| match error {
-                RecvTimeoutError::Timeout => Silence::Hung,
-                RecvTimeoutError::Disconnected => Silence::Died,
+                RecvTimeoutError::Timeout => NoReply::Hung,
+                RecvTimeoutError::Disconnected => NoReply::Died,
             })
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }

@@ -138,7 +138,7 @@ impl PostChain {
             );
             Ok(Box::new(move || {
                 Ok(Frame {
-                    image: convert(size, &pixels)?,
+                    image: convert(size, &pixels),
                     provenance,
                 })
             }))

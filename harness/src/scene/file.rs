@@ -17,11 +17,11 @@ use super::{
     Amount, Array, At, Camera, Checked, Count, List, Material, Object, Pass, Post, Scene,
     SceneFiles, Texture, name,
 };
-use crate::check::{ExpectedFailure, Rules};
 use crate::compare::{Limits, Rect, Tolerance};
 use crate::frame::Channel;
 use crate::phrase::unknown;
 use crate::text_file::any_case;
+use framecheck_run::{ExpectedFailure, Rules};
 
 /// A framecheck scene. Colours are sRGB, angles are degrees, and Y is up.
 #[derive(Debug, Default, Deserialize, JsonSchema)]

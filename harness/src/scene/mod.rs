@@ -37,7 +37,7 @@ pub use sky::*;
 pub use texture::*;
 pub use value::*;
 
-use crate::check::Rules;
+use framecheck_run::Rules;
 use crate::frame::Channel;
 use crate::text_file::Source;
 use includes::SceneFiles;

@@ -1,21 +1,16 @@
-//! Plans cases, and overlaps rendering with comparing and writing.
-//! Shared by the command line and `cargo test`.
+//! A project's scenes and sources as one set of cases. Shared by the command line and `cargo test`.
 
-mod explain;
-pub mod harness;
-mod pictures;
+pub mod cargo_test;
+#[cfg(feature = "cli")]
+mod inputs;
 mod plan;
-mod pool;
-mod run;
-mod skip;
-mod studio;
 #[cfg(feature = "cli")]
 mod watch;
+mod work;
 
-pub use pictures::{render_only, write_pictures};
-pub use plan::Plan;
-pub use pool::progress_bar;
-pub use run::{check, placed, subject};
-pub use studio::{Studio, Take};
+#[cfg(feature = "cli")]
+pub use inputs::digest;
+pub use plan::{Plan, render_only};
 #[cfg(feature = "cli")]
 pub use watch::watch;
+pub use work::{Work, no_match};

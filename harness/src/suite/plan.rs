@@ -1,37 +1,57 @@
-//! A project's scenes, and which of their cases to run.
+//! A project's scenes and sources, and which of their cases to run.
 
+use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use framecheck_run::golden::{Orphan, Store, file_key};
+use framecheck_run::{CONFIG, Filter, Location, Project};
+use image::DynamicImage;
 
-use crate::check::{Filter, Project, Shard};
+use super::work::{Work, no_match};
 use crate::frame::Channel;
+use crate::gpu::Choice;
 use crate::render::Job;
 use crate::scene::{self, Case, Scene};
+use crate::sources::external::ExternalSource;
+use crate::sources::scenes::RenderThread;
 
 pub struct Plan {
     pub scenes: Vec<Arc<Scene>>,
     /// The name of each scene that did not load, and why.
     pub broken: Vec<(String, String)>,
+    pub sources: Vec<ExternalSource>,
 }
 
 impl Plan {
     pub fn load(project: &Project) -> Result<Self> {
+        let sources = project
+            .sources
+            .iter()
+            .map(|it| ExternalSource::new(project, it));
         let mut plan = Self {
             scenes: Vec::new(),
             broken: Vec::new(),
+            sources: sources.collect::<Result<_>>()?,
         };
         for (name, scene) in scene::load_all(&project.root)? {
+            ensure!(
+                project
+                    .sources
+                    .iter()
+                    .all(|it| file_key(&it.name) != file_key(&name)),
+                "a scene and a source are both called `{name}`, and would share their goldens"
+            );
             match scene {
                 Ok(scene) => plan.scenes.push(scene.into()),
                 Err(error) => plan.broken.push((name, format!("{error:#}"))),
             }
         }
-        let folder = project.root.join("scenes");
         ensure!(
-            plan.scenes.len() + plan.broken.len() > 0,
-            "no scene in {}; `framecheck init` writes one",
-            folder.display()
+            plan.scenes.len() + plan.broken.len() + plan.sources.len() > 0,
+            "no scene in {}, and no source in {CONFIG}; `framecheck init` starts a project",
+            project.root.join("scenes").display()
         );
         Ok(plan)
     }
@@ -53,6 +73,7 @@ impl Plan {
         self.broken.iter().map(|(_, error)| error.clone()).collect()
     }
 
+    /// Those of the scenes.
     pub fn ids(&self) -> impl Iterator<Item = &str> {
         let views = self.scenes.iter().flat_map(|scene| &scene.views);
         views
@@ -68,28 +89,74 @@ impl Plan {
         jobs.filter(|job| !job.cases.is_empty()).collect()
     }
 
-    /// The cases that any of `patterns` matches. One that matches nothing is a mistake that would
-    /// otherwise pass.
-    pub fn filter(&self, patterns: &[String]) -> Result<Vec<Job>> {
-        for pattern in patterns {
-            let filter = Filter::new(std::slice::from_ref(pattern))?;
-            if !self.ids().any(|id| filter.matches(id)) {
-                let hint = format!(
-                    "no case matches the filter `{pattern}`; `framecheck list` shows them all"
-                );
-                bail!([self.errors(), vec![hint]].concat().join("\n"));
-            }
-        }
+    /// The scenes' cases that any of `patterns` matches, for a command that takes no source.
+    pub fn filter_scenes(&self, patterns: &[String]) -> Result<Vec<Job>> {
         let filter = Filter::new(patterns)?;
-        Ok(self.select(|_, case| filter.matches(&case.id)))
+        if let Some(index) = filter.unmatched(self.ids()).next() {
+            bail!(no_match(&patterns[index], self.errors()));
+        }
+        let jobs = self.select(|_, case| filter.matches(&case.id));
+        ensure!(
+            !jobs.is_empty() || !self.broken.is_empty(),
+            "this command works on scenes, and the project has only sources"
+        );
+        Ok(jobs)
+    }
+
+    /// The cases that any of `patterns` matches.
+    pub fn filter(&self, patterns: &[String]) -> Result<Work> {
+        let filter = Filter::new(patterns)?;
+        let jobs = self.select(|_, case| filter.matches(&case.id));
+        let names = self.scenes.iter().map(|scene| &*scene.name);
+        let names =
+            HashSet::<_>::from_iter(names.chain(self.sources.iter().map(|it| &*it.config.name)));
+        // A command is spared if it has no golden that matches, and each filter starts with another name.
+        let is_spared = |source: &ExternalSource| {
+            let mut starts = patterns
+                .iter()
+                .map(|it| it.split('/').next().unwrap_or_default());
+            !patterns.is_empty()
+                && starts.all(|start| start != source.config.name && names.contains(start))
+                && !source.goldens.iter().any(|id| filter.matches(id))
+        };
+        let sources = Vec::from_iter(self.sources.iter().filter(|it| !is_spared(it)).cloned());
+        let unmatched = Vec::from_iter(filter.unmatched(self.ids()).map(|it| patterns[it].clone()));
+        if let Some(pattern) = unmatched.first().filter(|_| sources.is_empty()) {
+            bail!(no_match(pattern, self.errors()));
+        }
+        Ok(Work {
+            jobs,
+            sources,
+            wanted: Box::new(move |id| filter.matches(id)),
+            unmatched,
+            shard: None,
+        })
+    }
+
+    /// The goldens that no scene claims. A source claims all of its own but for the `gone`.
+    pub fn orphans(&self, project: &Project, gone: &HashSet<String>) -> Result<Vec<Orphan>> {
+        if let Some((name, error)) = self.broken.first() {
+            bail!("scene `{name}` does not load: {error}");
+        }
+        let ids = HashSet::<_>::from_iter(self.ids().map(file_key));
+        let folders = Vec::from_iter(
+            self.sources
+                .iter()
+                .map(|it| file_key(&it.config.name) + "/"),
+        );
+        Store::of(&project.root).orphans(|key| {
+            ids.contains(key)
+                || (folders.iter().any(|it| key.starts_with(it)) && !gone.contains(key))
+        })
     }
 }
 
-impl Job {
-    /// By a hash of the view, so cases that share work stay together, and a new scene moves no other.
-    pub fn is_in(&self, shard: Shard) -> bool {
-        let hash: u32 =
-            bytemuck::pod_read_unaligned(&blake3::hash(self.view().id.as_bytes()).as_bytes()[..4]);
-        u32::from_le(hash) % shard.count + 1 == shard.index
+/// Gives `each` the frames that `filter` selects, on a device of their own. For the benchmarks.
+pub fn render_only(project: &Path, filter: &str, mut each: impl FnMut(DynamicImage)) -> Result<()> {
+    let project = Location::find(project)?.project()?;
+    let jobs = Plan::load(&project)?.filter_scenes(&[filter.into()])?;
+    for rendered in RenderThread::open(&project, Choice::default())?.render(&jobs) {
+        each(rendered.frame()?.image);
     }
+    Ok(())
 }

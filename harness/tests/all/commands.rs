@@ -1,6 +1,7 @@
 //! `test`, `update`, `render`, `list`, `doctor` and `watch`, as a user runs them.
 
 mod bad_shaders;
+mod leftovers;
 mod never_falsely_green;
 mod watch;
 
@@ -9,7 +10,7 @@ use std::collections::BTreeSet;
 use rstest::rstest;
 use serde_json::Value;
 
-use crate::support::{Outcome, Project};
+use crate::support::{Outcome, Project, ids_with};
 
 const BALL: &str =
     "size = [48, 32]\nchannels = ['normal']\nmatrix.sky = [1, 7]\n[[objects]]\nshape = 'sphere'";
@@ -32,17 +33,6 @@ fn with_shader(shader: &str) -> Project {
     project.write("scenes/last.toml", BALL);
     project.write("shaders/it.wgsl", shader);
     project
-}
-
-fn ids_with(status: &str, run: &Value) -> Vec<String> {
-    let cases = run["cases"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|case| case["status"] == status);
-    cases
-        .map(|case| case["id"].as_str().unwrap().into())
-        .collect()
 }
 
 #[test]

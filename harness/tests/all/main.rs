@@ -4,6 +4,7 @@ mod accept;
 mod commands;
 mod compare;
 mod diagnosis;
+mod entry_points;
 mod library;
 mod models;
 mod mutation;
@@ -11,4 +12,6 @@ mod rendering;
 mod reports;
 mod scene_files;
 mod shaders;
+#[cfg(unix)]
+mod sources;
 mod support;

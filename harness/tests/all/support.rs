@@ -2,7 +2,9 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -13,6 +15,46 @@ pub struct Outcome {
     pub code: i32,
     pub stdout: String,
     pub stderr: String,
+}
+
+pub struct Watch {
+    child: Child,
+    rounds: mpsc::Receiver<Value>,
+}
+
+impl Watch {
+    #[track_caller]
+    pub fn next_round(&self) -> Value {
+        self.rounds.recv_timeout(Duration::from_secs(120)).unwrap()
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+    }
+}
+
+/// Waits for what another process does.
+#[track_caller]
+pub fn eventually(mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(
+            start.elapsed() < Duration::from_secs(120),
+            "it never happened"
+        );
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// The ids of a run's cases that have `status`.
+pub fn ids_with(status: &str, run: &Value) -> Vec<String> {
+    let cases = run["cases"].as_array().unwrap().iter();
+    let cases = cases.filter(|case| case["status"] == status);
+    cases
+        .map(|case| case["id"].as_str().unwrap().into())
+        .collect()
 }
 
 /// A path in this repository.
@@ -65,6 +107,36 @@ impl Project {
             .env_remove("GITHUB_STEP_SUMMARY")
             .env_remove("XDG_RUNTIME_DIR");
         command
+    }
+
+    pub fn read(&self, path: &str) -> Vec<u8> {
+        fs::read(self.path(path)).unwrap()
+    }
+
+    /// Starts `watch --json` with `args`.
+    pub fn watch(&self, args: &str) -> Watch {
+        let mut command = self.command(&format!("watch --json {args}"));
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let documents =
+            serde_json::Deserializer::from_reader(child.stdout.take().unwrap()).into_iter();
+        let (sender, rounds) = mpsc::channel();
+        std::thread::spawn(move || {
+            documents
+                .flatten()
+                .try_for_each(|round: Value| sender.send(round))
+        });
+        Watch { child, rounds }
+    }
+
+    /// Writes a file in one step, so that a slow machine never sees half a save.
+    pub fn save(&self, path: &str, contents: impl AsRef<[u8]>) {
+        self.write("target/draft", contents);
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::rename(self.path("target/draft"), self.path(path)).unwrap();
     }
 
     pub fn run(&self, args: &str) -> Outcome {

@@ -104,10 +104,7 @@ pub struct Criteria {
 
 impl Criteria {
     /// The mask with the ignored boxes drawn in, unless there are neither.
-    pub(crate) fn whole_mask(
-        &self,
-        size @ (width, height): (u32, u32),
-    ) -> Option<Cow<'_, GrayImage>> {
+    pub fn whole_mask(&self, size @ (width, height): (u32, u32)) -> Option<Cow<'_, GrayImage>> {
         let mut mask = self.mask.as_ref().map(Cow::Borrowed);
         for rect in self.ignore.iter().map(|rect| rect.within(size, 0)) {
             let mask = mask.get_or_insert_with(|| Cow::Owned(GrayImage::new(width, height)));

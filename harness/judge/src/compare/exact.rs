@@ -4,6 +4,7 @@ use super::pair::Pair;
 use super::regions::{CELL, Cell, cluster};
 use super::tile::Tile;
 use super::{Fault, math, regions};
+use crate::frame::NotFinite;
 
 pub fn judge(pair: &Pair) -> Option<Fault> {
     let cells = pair.scan(|area, tiles: &mut [Tile; 2], cells| {
@@ -40,23 +41,18 @@ pub fn judge(pair: &Pair) -> Option<Fault> {
 pub fn non_finite(pair: &Pair) -> Option<Fault> {
     let mut named = pair.images.iter().zip(["golden", "actual frame"]).rev();
     named.find_map(|(image, name)| {
-        let samples = image.as_flat_samples_f32()?.samples;
-        let channels = usize::from(image.color().channel_count());
-        let mut found = (samples.iter().enumerate())
-            .filter(|(_, sample)| !sample.is_finite())
-            .map(|(index, sample)| {
-                let pixel = (index / channels) as u32;
-                (pixel % pair.size.0, pixel / pair.size.0, sample)
-            })
-            .filter(|&(x, y, _)| !pair.ignores(x, y))
+        let width = pair.size.0 as usize;
+        let mut found = NotFinite::pixels(image)
+            .map(|pixel| ((pixel % width) as u32, (pixel / width) as u32))
+            .filter(|&(x, y)| !pair.ignores(x, y))
             .peekable();
-        let &(x, y, sample) = found.peek()?;
-        let kind = if sample.is_nan() { "NaN" } else { "infinity" };
-        let mut last = None;
-        let pixels = found.filter(|&(x, y, _)| last.replace((x, y)) != Some((x, y)));
+        let &(x, y) = found.peek()?;
+        let pixel = image.crop_imm(x, y, 1, 1).into_rgb32f();
+        let is_infinite = pixel.iter().any(|sample| sample.is_infinite());
+        let kind = if is_infinite { "infinity" } else { "NaN" };
         Some(Fault {
             what: format!("the {name} has {kind} at ({x}, {y})"),
-            regions: regions(pixels.map(|(x, y, _)| (x, y)), pair.size),
+            regions: regions(found, pair.size),
         })
     })
 }

@@ -45,7 +45,10 @@ impl Difference {
             .iter()
             .map(Name::key)
             .eq(actual.names().iter().map(Name::key));
-        if same_names && golden.image == actual.image {
+        let mask = criteria.whole_mask(actual.image.dimensions());
+        if mask.is_some_and(|mask| !mask.contains(&0)) {
+            return judge(&golden.image, &actual.image, criteria);
+        } else if same_names && golden.image == actual.image {
             verdict.figures.severity = criteria.metrics.then_some(0.0);
             return verdict;
         }

@@ -18,53 +18,78 @@ const CONTRAST: f64 = 12.0;
 /// It must also hold this share of the change.
 const MOST: f64 = 0.9;
 
-/// What a view's lit cases show, summed over them.
+/// What a view's lit frames show, summed over them in any order.
 #[derive(Default)]
-pub struct Lit {
+pub struct LitEvidence {
     failures: usize,
     size: [usize; 2],
     /// How much each pixel changed.
-    change: Vec<u32>,
+    change: Vec<u16>,
     /// In stops: how far the HDR histograms moved, and those of the pictures.
-    /// `None` if no case has both histograms.
+    /// `None` if no frame has both histograms.
     shifts: Option<[f64; 2]>,
-    green: Green,
+    green: GreenChange,
     passed_unresolved: bool,
     failed_unresolved: bool,
 }
 
-impl Lit {
+impl LitEvidence {
     /// `samples` is the number to a pixel, where that is known.
-    pub fn add_pass(&mut self, samples: Option<u32>) {
-        self.passed_unresolved |= samples == Some(1);
+    pub fn of_pass(samples: Option<u32>) -> Self {
+        Self {
+            passed_unresolved: samples == Some(1),
+            ..Self::default()
+        }
     }
 
-    pub fn add_failure(&mut self, golden: &Frame, actual: &Frame, samples: Option<u32>) {
-        self.failures += 1;
-        self.failed_unresolved |= samples.is_none_or(|samples| samples == 1);
-        let pictures = [golden, actual].map(|frame| frame.image.to_rgb8());
-        self.size = [actual.image.width(), actual.image.height()].map(|side| side as usize);
-        self.change.resize(self.size[0] * self.size[1], 0);
-        let pairs = pictures[0].pixels().zip(pictures[1].pixels());
-        for (change, (then, now)) in self.change.iter_mut().zip(pairs) {
-            let levels = [0, 1, 2].map(|i| then[i].abs_diff(now[i]).saturating_sub(NOISE));
-            *change += u32::from(levels.into_iter().max().unwrap_or(0).min(8));
-        }
-        if !self.failed_unresolved {
-            self.green.add(&pictures);
-        }
-        let histograms = [golden, actual].map(|frame| {
-            frame
-                .provenance
-                .as_ref()
-                .map(|made| &made.histogram)
-                .filter(|bins| !bins.is_empty())
+    /// The frames have one size.
+    pub fn of_failure(golden: &Frame, actual: &Frame, samples: Option<u32>) -> Self {
+        let pictures = [golden, actual].map(Frame::displayed);
+        let pictures = pictures.each_ref().map(|picture| &**picture);
+        let [then, now] = pictures.map(|picture| picture.as_chunks::<3>().0);
+        let change = then.iter().zip(now).map(|(then, now)| {
+            let [red, green, blue] = [0, 1, 2].map(|i| then[i].abs_diff(now[i]));
+            u16::from(red.max(green).max(blue).saturating_sub(NOISE).min(8))
         });
-        if let [Some(then), Some(now)] = histograms {
-            let [hdr, shown] = self.shifts.get_or_insert_default();
-            *hdr += shift(then, now);
-            *shown += shift(&histogram(&pictures[0]), &histogram(&pictures[1]));
+        let failed_unresolved = samples.is_none_or(|samples| samples == 1);
+        Self {
+            failures: 1,
+            size: [actual.image.width(), actual.image.height()].map(|side| side as usize),
+            change: change.collect(),
+            shifts: hdr_histograms(golden, actual)
+                .map(|hdr| [earth_movers(hdr), earth_movers(pictures.map(histogram))]),
+            green: match failed_unresolved {
+                true => GreenChange::default(),
+                false => GreenChange::of(pictures),
+            },
+            passed_unresolved: false,
+            failed_unresolved,
         }
+    }
+
+    /// Whether two frames can show a cause with no channel beside them.
+    pub fn is_in(golden: &Frame, actual: &Frame) -> bool {
+        hdr_histograms(golden, actual).is_some()
+    }
+
+    pub fn add(&mut self, other: Self) {
+        if self.change.is_empty() {
+            (self.size, self.change) = (other.size, other.change);
+        } else if self.size == other.size {
+            for (sum, change) in self.change.iter_mut().zip(other.change) {
+                *sum = sum.saturating_add(change);
+            }
+        }
+        if let Some([hdr, shown]) = other.shifts {
+            let sums = self.shifts.get_or_insert_default();
+            *sums = [sums[0] + hdr, sums[1] + shown];
+        }
+        self.failures += other.failures;
+        self.green.all += other.green.all;
+        self.green.net += other.green.net;
+        self.green.outside += other.green.outside;
+        self.passed_unresolved |= other.passed_unresolved;
+        self.failed_unresolved |= other.failed_unresolved;
     }
 
     /// The changed pixels that `channel` does not ignore, if it has the lit frames' size.
@@ -160,62 +185,65 @@ fn whereabouts(evidence: &Evidence) -> (Option<Name>, &'static str) {
 
 /// How the pictures' green changed, in levels.
 #[derive(Default)]
-struct Green {
-    all: f64,
+struct GreenChange {
+    all: i64,
     /// Gains less losses.
-    net: f64,
+    net: i64,
     /// What lies outside the range of the golden's neighbouring pixels.
-    outside: f64,
+    outside: i64,
 }
 
-impl Green {
-    fn add(&mut self, [golden, actual]: &[RgbImage; 2]) {
+impl GreenChange {
+    fn of([golden, actual]: [&RgbImage; 2]) -> Self {
+        let mut change = Self::default();
+        let (width, height) = golden.dimensions();
+        let around = |at: u32, end: u32| [at.saturating_sub(1), at, (at + 1).min(end - 1)];
         for (x, y, pixel) in actual.enumerate_pixels() {
             let (then, now) = (golden[(x, y)][1], pixel[1]);
             if then.abs_diff(now) > NOISE {
-                let places = (0..9).map(|near| {
-                    (
-                        (x + near % 3).wrapping_sub(1),
-                        (y + near / 3).wrapping_sub(1),
-                    )
-                });
-                let near = places.filter_map(|(x, y)| Some(golden.get_pixel_checked(x, y)?[1]));
-                let (low, high) = near.fold((then, then), |(low, high), level| {
-                    (low.min(level), high.max(level))
-                });
-                self.all += f64::from(then.abs_diff(now));
-                self.net += f64::from(now) - f64::from(then);
-                self.outside += f64::from(now.abs_diff(now.clamp(low, high)));
+                let near = around(y, height).map(|y| around(x, width).map(|x| golden[(x, y)][1]));
+                let widen = |(low, high): (u8, u8), &level: &u8| (low.min(level), high.max(level));
+                let (low, high) = near.as_flattened().iter().fold((then, then), widen);
+                change.all += i64::from(then.abs_diff(now));
+                change.net += i64::from(now) - i64::from(then);
+                change.outside += i64::from(now.abs_diff(now.clamp(low, high)));
             }
         }
+        change
     }
 
     /// New light pushes pixels one way, or past their neighbours; a new filter does neither.
     fn only_remixed(&self) -> bool {
-        self.net.abs() < 0.5 * self.all && self.outside < 0.15 * self.all
+        2 * self.net.abs() < self.all && 100 * self.outside < 15 * self.all
     }
 }
 
+fn hdr_histograms<'a>(golden: &'a Frame, actual: &'a Frame) -> Option<[&'a [u32]; 2]> {
+    let bins = |frame: &'a Frame| {
+        let bins = &frame.provenance.as_ref()?.histogram;
+        (!bins.is_empty()).then_some(&bins[..])
+    };
+    Some([bins(golden)?, bins(actual)?])
+}
+
 /// A picture's luminance in the bins of the HDR histogram, near enough.
-fn histogram(picture: &RgbImage) -> Vec<u32> {
+fn histogram(picture: &RgbImage) -> [u32; 64] {
     let linear: [f32; 256] = std::array::from_fn(|level| (level as f32 / 255.0).powf(2.2));
-    let mut bins = vec![0; 64];
-    for pixel in picture.pixels() {
-        let [red, green, blue] = pixel.0.map(|level| linear[usize::from(level)]);
+    let mut bins = [0; 64];
+    for pixel in picture.as_chunks::<3>().0 {
+        let [red, green, blue] = pixel.map(|level| linear[usize::from(level)]);
         let luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-        bins[((luminance.log2() + 12.0) * 4.0) as usize] += 1;
+        // A bin is a quarter of a stop, so it is the exponent of the fourth power.
+        let exponent = (luminance.powi(4).to_bits() >> 23) as usize;
+        bins[exponent.saturating_sub(127 - 48)] += 1;
     }
     bins
 }
 
-/// The least mean change of luminance, in stops, that turns one histogram into the other.
-fn shift(then: &[u32], now: &[u32]) -> f64 {
-    let total = |bins: &[u32]| {
-        bins.iter()
-            .map(|&count| f64::from(count))
-            .sum::<f64>()
-            .max(1.0)
-    };
+/// The earth mover's distance between two histograms, in stops.
+fn earth_movers(histograms: [impl AsRef<[u32]>; 2]) -> f64 {
+    let [then, now] = histograms.each_ref().map(AsRef::as_ref);
+    let total = |bins: &[u32]| bins.iter().copied().map(f64::from).sum::<f64>().max(1.0);
     let (all_then, all_now) = (total(then), total(now));
     let carried = then.iter().zip(now).scan(0.0, |carried, (&then, &now)| {
         *carried += f64::from(then) / all_then - f64::from(now) / all_now;

@@ -9,7 +9,7 @@ mod objects;
 use serde::{Deserialize, Serialize};
 
 pub use difference::Difference;
-pub use light::Lit;
+pub use light::LitEvidence;
 
 use crate::frame::Channel;
 
@@ -44,7 +44,7 @@ pub struct Cause {
 pub struct Evidence {
     /// Those that could be compared, changed or not, all of one size.
     pub channels: Vec<Difference>,
-    pub lit: Lit,
+    pub lit: LitEvidence,
 }
 
 impl Evidence {

@@ -1,6 +1,8 @@
 //! The image type, its provenance, and the debug channels that it can hold.
 
 mod channel;
+mod digest;
+mod display;
 mod not_finite;
 mod paletted;
 mod provenance;

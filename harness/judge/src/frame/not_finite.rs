@@ -1,10 +1,12 @@
-//! NaN and infinity, which no frame may hold.
+//! NaN and infinity, which fail a frame and never become a golden.
 
 use std::fmt;
 
+use image::{DynamicImage, GrayImage};
+
 use super::{Channel, Encoding, Frame};
 
-/// The first pixel with either. The frame is wrong, which is a failure rather than an error.
+/// The first pixel with either.
 #[derive(Clone, Copy, Debug)]
 pub struct NotFinite {
     /// Counted row by row.
@@ -13,12 +15,13 @@ pub struct NotFinite {
 }
 
 impl NotFinite {
-    /// `pixels` says of each whether it is at fault.
-    pub fn refuse(width: u32, mut pixels: impl Iterator<Item = bool>) -> Result<(), Self> {
-        match pixels.position(|at_fault| at_fault) {
-            Some(pixel) => Err(Self { pixel, width }),
-            None => Ok(()),
-        }
+    /// The pixels of a float image that have either, counted row by row.
+    pub fn pixels(image: &DynamicImage) -> impl Iterator<Item = usize> {
+        let samples = image.as_flat_samples_f32().map_or(&[][..], |it| it.samples);
+        let pixels = samples
+            .chunks(image.color().channel_count().into())
+            .zip(0..);
+        pixels.filter_map(|(pixel, at)| (!pixel.iter().all(|it| it.is_finite())).then_some(at))
     }
 }
 
@@ -33,20 +36,21 @@ impl fmt::Display for NotFinite {
 impl std::error::Error for NotFinite {}
 
 impl Frame {
-    /// `channel` is the one that this frame holds, if any.
-    pub fn ensure_finite(&self, channel: Option<&Channel>) -> Result<(), NotFinite> {
-        let image = &self.image;
-        if let Some(encoded) = channel.and(image.as_rgb8()) {
-            let pixels = encoded.pixels();
-            NotFinite::refuse(image.width(), pixels.map(|it| it.0 == Encoding::NOT_FINITE))
-        } else if let Some(floats) = image.as_flat_samples_f32() {
-            let pixels = floats.samples.chunks(image.color().channel_count().into());
-            NotFinite::refuse(
-                image.width(),
-                pixels.map(|it| !it.iter().all(|it| it.is_finite())),
-            )
-        } else {
-            Ok(())
+    /// `channel` is the one that this frame holds, if any. Pixels that are not black in `ignored`
+    /// do not count.
+    pub fn ensure_finite(
+        &self,
+        channel: Option<&Channel>,
+        ignored: Option<&GrayImage>,
+    ) -> Result<(), NotFinite> {
+        let encoded = channel.and(self.image.as_rgb8());
+        let encoded = encoded.map_or(&[][..], |image| image.as_chunks().0);
+        let marked = (0..encoded.len()).filter(|&at| encoded[at] == Encoding::NOT_FINITE);
+        let counts = |&at: &usize| ignored.is_none_or(|mask| mask.as_raw()[at] == 0);
+        let width = self.image.width();
+        match marked.chain(NotFinite::pixels(&self.image)).find(counts) {
+            Some(pixel) => Err(NotFinite { pixel, width }),
+            None => Ok(()),
         }
     }
 }

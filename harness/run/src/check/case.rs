@@ -2,80 +2,131 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::fs;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use image::{GenericImageView, ImageFormat};
 
-use super::{Artifacts, CaseResult, Checker, ExpectedFailure, Mode, Status, Subject, artifacts};
-use crate::compare::{Verdict, judge};
-use crate::diagnose::Difference;
-use crate::frame::{Frame, Paletted, is_float};
-use crate::golden::{self, Golden, Slot, Store, takeover};
+use super::artifacts::Original;
+use super::{Checked, FilePair, Subject, ViewCheck};
+use crate::compare::{Criteria, judge};
+use crate::diagnose::{Difference, LitEvidence};
+use crate::frame::{Frame, Paletted};
+use crate::golden::{self, Golden, Slot};
+use crate::{Artifacts, CaseResult, ExpectedFailure, Mode, Status, codec, disk};
 
-/// A subject beside what the store holds for it.
-struct Case<'a> {
+/// A subject beside its golden.
+pub struct Comparison<'a> {
+    view: &'a ViewCheck<'a>,
     subject: &'a Subject<'a>,
     slot: Slot,
+    /// The stored golden's file, as it was compared.
     bytes: Option<Vec<u8>>,
-    golden: Golden,
+    golden: Golden<Cow<'a, Frame>>,
 }
 
-impl Checker<'_> {
-    /// Safe to call from many threads. The caller fills in `source`, `axes`, `timings` and `view`.
-    pub fn check(&self, subject: &Subject) -> CaseResult {
-        let mut result = CaseResult {
-            id: subject.id.into(),
-            ..CaseResult::default()
+impl ViewCheck<'_> {
+    /// The frame as its golden would hold it.
+    pub(super) fn stored(&self, subject: &Subject) -> Frame {
+        let mut frame = match subject.channel() {
+            Some(channel) if channel.is_id() => subject.frame.without_unseen_names(),
+            _ => subject.frame.clone(),
         };
-        if let Err(error) = self.try_check(subject, &mut result) {
-            result.set(Status::Error, format!("{error:#}"));
-            result.allowed = false;
-        }
-        result
+        let made = frame.provenance.get_or_insert_default();
+        made.made_by = Some(self.view.maker);
+        made.channel = subject.channel().map(|channel| channel.name().into());
+        frame.provenance.get_or_insert_default().format = frame.format();
+        frame
     }
+}
 
-    fn try_check(&self, subject: &Subject, result: &mut CaseResult) -> Result<()> {
-        let slot = Store::of(&self.project.root).slot(subject.id, subject.frame)?;
-        let bytes = slot.bytes()?;
-        let golden = slot.decode(bytes.as_deref())?;
-        let case = Case {
+impl<'a> Comparison<'a> {
+    pub fn new(view: &'a ViewCheck, subject: &'a Subject) -> Result<Self> {
+        let (slot, bytes, golden) = match subject.files {
+            Some(files) => {
+                let golden = files.golden.map(Cow::Borrowed);
+                (
+                    Slot::of_file(files.golden_file),
+                    None,
+                    golden.map_or(Golden::Missing, Golden::Whole),
+                )
+            }
+            None => {
+                let slot = view.run.store.slot(&subject.case.id, subject.frame)?;
+                let bytes = slot.bytes()?;
+                let golden = match slot.decode(bytes.as_deref())? {
+                    Golden::Missing => Golden::Missing,
+                    Golden::Whole(frame) => Golden::Whole(Cow::Owned(frame)),
+                    Golden::Damaged(error) => Golden::Damaged(error),
+                };
+                (slot, bytes, golden)
+            }
+        };
+        Ok(Self {
+            view,
             subject,
             slot,
             bytes,
             golden,
-        };
-        if let Err(place) = subject.frame.ensure_finite(subject.channel) {
+        })
+    }
+
+    pub fn golden(&self) -> Option<&Frame> {
+        self.golden.whole().map(|frame| &**frame)
+    }
+
+    pub fn check(&self, checked: &mut Checked) -> Result<()> {
+        let Subject { case, frame, .. } = *self.subject;
+        let (mode, result) = (self.view.run.mode(), &mut checked.result);
+        let criteria = self.view.criteria(self.golden(), frame, result)?;
+        let heat_map = self.judge(&criteria, result);
+        let ignored = criteria.whole_mask(frame.image.dimensions());
+        if let Err(place) = frame.ensure_finite(self.subject.channel(), ignored.as_deref()) {
             result.set(Status::Fail, place.to_string());
-            result.not_finite = Some(place);
-            if self.mode == Mode::Test {
-                result.artifacts = Some(self.write_pictures(&case, None)?);
+            checked.not_finite = Some(place).filter(|_| case.samples.is_none_or(|it| it == 1));
+            if mode == Mode::Test {
+                result.artifacts = Some(self.write_pictures(heat_map)?);
             }
             return Ok(());
         }
-        let heat_map = self.judge(&case, result)?;
         let matched = result.status == Status::Pass;
-        if let Some(expected) = self.expected_failure(subject)? {
+        checked.differs = heat_map.is_some();
+        if let Some(expected) = self.expected_failure()? {
             result.expect_failure(expected);
         }
-        match self.mode {
+        match mode {
             Mode::Judge => {}
             Mode::Test if matched => {
-                if let Some(fresh) = case.with_fresh_table() {
-                    result.artifacts = Some(self.offer(&case, &fresh, Artifacts::default())?);
+                self.add_evidence(LitEvidence::of_pass(case.samples));
+                if let Some(fresh) = self.with_fresh_table() {
+                    result.artifacts = Some(self.offer(&fresh, Artifacts::default())?);
                 }
             }
             Mode::Test => {
-                let pictures = self.write_pictures(&case, heat_map)?;
-                result.artifacts = Some(self.offer(&case, &subject.stored(), pictures)?);
+                let pictures = self.write_pictures(heat_map)?;
+                result.artifacts = Some(match self.subject.files {
+                    Some(files) => self.offer_file(files, pictures)?,
+                    None if pictures.candidate.is_some() => pictures,
+                    None => self.offer(&self.view.stored(self.subject), pictures)?,
+                });
+                let is_telling = |golden: &&Frame| {
+                    self.view.view.has_channels || LitEvidence::is_in(golden, frame)
+                };
+                let golden = self
+                    .golden()
+                    .filter(|_| checked.differs && case.channel.is_none());
+                if let Some(golden) = golden.filter(is_telling) {
+                    self.add_evidence(LitEvidence::of_failure(golden, frame, case.samples));
+                }
             }
             Mode::Update { force, for_adapter } => {
                 // A known failure is no reason to replace the golden that other adapters pass.
                 if force || (!matched && (for_adapter || !result.allowed)) {
-                    self.replace(&case, for_adapter, result)?;
+                    self.replace(&self.view.stored(self.subject), for_adapter, result)?;
                 } else if let Some(fresh) =
-                    case.with_fresh_table().filter(|_| matched && !for_adapter)
+                    self.with_fresh_table().filter(|_| matched && !for_adapter)
                 {
-                    case.slot.write(&crate::codec::encode(&fresh)?)?;
-                    result.written = true;
+                    self.replace(&fresh, false, result)?;
                     result.message = Some("its table of names was out of date".into());
                 }
             }
@@ -83,111 +134,144 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn judge(&self, case: &Case, result: &mut CaseResult) -> Result<Option<Paletted>> {
-        let Subject {
-            frame,
-            channel,
-            rules,
-            ..
-        } = case.subject;
-        match &case.golden {
-            Golden::Missing => result.set(Status::New, format!("{} is missing", case.slot.name)),
-            Golden::Damaged(error) => result.set(Status::Error, format!("{error:#}")),
-            Golden::Whole(golden) => {
-                let criteria = self.criteria(rules, golden, frame, result)?;
-                return Ok(result.record(match channel {
-                    Some(channel) => Difference::verdict(channel, golden, frame, &criteria),
-                    None => judge(&golden.image, &frame.image, &criteria),
-                }));
+    /// Gives back the heat map, which is not part of a result.
+    fn judge(&self, criteria: &Criteria, result: &mut CaseResult) -> Option<Paletted> {
+        let frame = self.subject.frame;
+        let verdict = match (&self.golden, self.subject.channel()) {
+            (Golden::Whole(golden), Some(it)) => Difference::verdict(it, golden, frame, criteria),
+            (Golden::Whole(golden), None) => judge(&golden.image, &frame.image, criteria),
+            (Golden::Missing, _) => {
+                result.set(Status::New, format!("{} is missing", self.slot.name));
+                return None;
             }
-        }
-        Ok(None)
+            (Golden::Damaged(error), _) => {
+                result.set(Status::Error, format!("{error:#}"));
+                return None;
+            }
+        };
+        result.status = match verdict.failure {
+            Some(_) => Status::Fail,
+            None => Status::Pass,
+        };
+        (result.message, result.figures) = (verdict.failure, verdict.figures);
+        verdict.heat_map
     }
 
-    fn expected_failure<'a>(&'a self, subject: &'a Subject) -> Result<Option<&'a ExpectedFailure>> {
-        let adapter = subject
-            .frame
-            .provenance
-            .as_ref()
-            .map_or("", |made| &made.adapter);
-        for expected in [subject.rules, &self.project.rules]
-            .iter()
-            .flat_map(|rules| &rules.expected_failures)
-        {
-            if expected.covers(subject.id, adapter)? {
+    fn add_evidence(&self, evidence: LitEvidence) {
+        if self.subject.channel().is_none() {
+            let mut sum = self
+                .view
+                .lit
+                .lock()
+                .expect("nothing panics under this lock");
+            sum.add(evidence);
+        }
+    }
+
+    fn expected_failure(&self) -> Result<Option<&ExpectedFailure>> {
+        let made = self.subject.frame.provenance.as_ref();
+        let adapter = made.map_or("", |made| &made.adapter);
+        let rules = [self.view.view.rules, &self.view.run.project.rules];
+        for expected in rules.iter().flat_map(|rules| &rules.expected_failures) {
+            if expected.covers(&self.subject.case.id, adapter)? {
                 return Ok(Some(expected));
             }
         }
         Ok(None)
     }
 
-    fn write_pictures(&self, case: &Case, heat_map: Option<Paletted>) -> Result<Artifacts> {
-        let Subject { id, channel, .. } = *case.subject;
-        artifacts::write(
-            &self.project.out,
-            id,
-            channel,
-            case.whole().map(|golden| (golden, Some(case.slot.path()))),
-            (&case.subject.stored(), None),
-            heat_map,
-        )
+    /// The picture of an 8-bit or 16-bit lit frame is also the file to accept.
+    fn write_pictures(&self, heat_map: Option<Paletted>) -> Result<Artifacts> {
+        let Subject { case, frame, files } = *self.subject;
+        let stored = files.is_none().then(|| self.view.stored(self.subject));
+        let file = |path| Some(path).filter(|_| files.is_none_or(|it| it.is_whole_file));
+        let golden = self.golden().map(|frame| Original {
+            frame,
+            file: file(self.slot.path()),
+        });
+        let actual = Original {
+            frame: stored.as_ref().unwrap_or(frame),
+            file: files.and_then(|files| file(files.actual_file)),
+        };
+        let output = &self.view.run.output;
+        let mut pictures =
+            output.write_pictures(&case.id, self.subject.channel(), golden, actual, heat_map)?;
+        pictures.golden_hash = self.bytes.as_deref().map(golden::hash);
+        Ok(pictures)
     }
 
     /// Leaves `frame` for `accept`.
-    fn offer(&self, case: &Case, frame: &Frame, artifacts: Artifacts) -> Result<Artifacts> {
-        let own_picture = case.subject.channel.is_none() && !is_float(&frame.image);
-        let candidate = match &artifacts.actual {
-            Some(picture) if own_picture => picture.clone(),
-            _ => artifacts::save(&self.project.out, case.subject.id, "candidate", frame)?,
-        };
+    fn offer(&self, frame: &Frame, artifacts: Artifacts) -> Result<Artifacts> {
+        let (id, extension) = (&self.subject.case.id, codec::extension(frame));
         Ok(Artifacts {
-            candidate: Some(candidate),
-            golden_hash: case.bytes.as_deref().map(golden::hash),
+            golden_hash: self.bytes.as_deref().map(golden::hash),
+            ..self.view.run.output.write_candidate(
+                id,
+                extension,
+                &codec::encode(frame)?,
+                artifacts,
+            )?
+        })
+    }
+
+    /// Leaves a copy of the whole actual file for `accept`, if it can stand in for the golden's.
+    fn offer_file(&self, files: FilePair, mut artifacts: Artifacts) -> Result<Artifacts> {
+        let paths = [files.golden_file, files.actual_file];
+        let [golden_format, format] = paths.map(|path| ImageFormat::from_path(path).ok());
+        let (output, root) = (&self.view.run.output, &self.view.run.project.root);
+        // A pipe can be read only once, and a picture of the last run is no golden.
+        let is_lasting = |path: &&std::path::Path| !path.exists() || path.is_file();
+        if golden_format != format || !paths.iter().all(is_lasting) || output.is_picture(paths[0]) {
+            (artifacts.candidate, artifacts.candidate_hash) = (None, None);
+            return Ok(artifacts);
+        }
+        if artifacts.candidate.is_none() || !files.is_whole_file || format != Some(ImageFormat::Png)
+        {
+            let extension = files
+                .actual_file
+                .extension()
+                .unwrap_or_default()
+                .to_string_lossy();
+            let bytes = fs::read(files.actual_file).context("cannot copy the frame")?;
+            artifacts = output.write_candidate(files.name, &extension, &bytes, artifacts)?;
+        }
+        let golden_file = disk::resolved(files.golden_file);
+        Ok(Artifacts {
+            golden_hash: self.slot.bytes()?.as_deref().map(golden::hash),
+            golden_file: Some(
+                golden_file
+                    .strip_prefix(root)
+                    .unwrap_or(&golden_file)
+                    .into(),
+            ),
             ..artifacts
         })
     }
 
-    fn replace(&self, case: &Case, for_adapter: bool, result: &mut CaseResult) -> Result<()> {
-        let Subject { id, frame, .. } = *case.subject;
-        let own = for_adapter
-            .then(|| Store::of(&self.project.root).adapter_slot(id, frame))
-            .transpose()?;
-        let slot = own.as_ref().unwrap_or(&case.slot);
-        let bytes = crate::codec::encode(&case.subject.stored())?;
+    fn replace(&self, frame: &Frame, for_adapter: bool, result: &mut CaseResult) -> Result<()> {
+        if let Err(place) = frame.ensure_finite(self.subject.channel(), None) {
+            result.set(Status::Fail, format!("{place}, so it cannot be a golden"));
+            return Ok(());
+        }
+        let store = &self.view.run.store;
+        let own = for_adapter.then(|| store.adapter_slot(&self.subject.case.id, frame));
+        let own = own.transpose()?;
+        let (slot, bytes) = (own.as_ref().unwrap_or(&self.slot), codec::encode(frame)?);
         if slot.bytes()?.as_ref() != Some(&bytes) {
-            slot.write(&bytes)?;
+            result.notes = Vec::from_iter(slot.replace(frame, &bytes)?);
             result.written = true;
-            if own.is_none() {
-                result.notes = Vec::from_iter(case.whole().and_then(|old| takeover(old, frame)));
-            }
         }
         Ok(())
     }
-}
 
-impl Case<'_> {
-    fn whole(&self) -> Option<&Frame> {
-        match &self.golden {
-            Golden::Whole(golden) => Some(golden),
-            _ => None,
-        }
-    }
-
-    /// The golden with today's digests, if its own would mislead a later diagnosis.
+    /// The stored golden with today's digests, if its own would mislead a later diagnosis.
     fn with_fresh_table(&self) -> Option<Frame> {
-        let golden = self.whole()?;
+        let golden = self.golden().filter(|_| self.subject.files.is_none())?;
         golden.names().iter().find(|name| name.digest.is_some())?;
-        let today = self
-            .subject
-            .frame
-            .names()
-            .iter()
-            .map(|name| (name.key(), name));
-        let today: HashMap<_, _> = today.collect();
-        let fresh = golden
-            .names()
-            .iter()
-            .map(|old| today.get(&old.key()).copied().unwrap_or(old));
+        let today = self.subject.frame.names().iter();
+        let today: HashMap<_, _> = today.map(|name| (name.key(), name)).collect();
+        let fresh =
+            (golden.names().iter()).map(|old| today.get(&old.key()).copied().unwrap_or(old));
         let fresh = Vec::from_iter(fresh.cloned());
         (fresh != golden.names()).then(|| {
             let mut golden = golden.clone();
@@ -197,39 +281,8 @@ impl Case<'_> {
     }
 }
 
-impl Subject<'_> {
-    /// The frame as its golden would hold it.
-    pub(super) fn stored(&self) -> Cow<'_, Frame> {
-        let mut frame = match self.channel {
-            Some(channel) if channel.is_id() => Cow::Owned(self.frame.without_unseen_names()),
-            _ => Cow::Borrowed(self.frame),
-        };
-        let format = frame.format();
-        if frame
-            .provenance
-            .as_ref()
-            .is_some_and(|made| made.format != format)
-        {
-            frame.to_mut().provenance.get_or_insert_default().format = format;
-        }
-        frame
-    }
-}
-
 impl CaseResult {
-    /// Gives back the heat map, which is not part of a result.
-    pub(super) fn record(&mut self, verdict: Verdict<Paletted>) -> Option<Paletted> {
-        self.status = if verdict.failure.is_some() {
-            Status::Fail
-        } else {
-            Status::Pass
-        };
-        self.message = verdict.failure;
-        self.figures = verdict.figures;
-        verdict.heat_map
-    }
-
-    fn set(&mut self, status: Status, message: String) {
+    pub(super) fn set(&mut self, status: Status, message: String) {
         (self.status, self.message) = (status, Some(message));
     }
 

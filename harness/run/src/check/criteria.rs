@@ -5,41 +5,44 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use image::{GenericImageView, GrayImage, Luma};
 
-use super::{CaseResult, Checker, Rules};
+use super::ViewCheck;
 use crate::compare::{Criteria, Tolerance};
 use crate::frame::{Frame, Provenance};
+use crate::{CaseResult, codec};
 
-impl Checker<'_> {
-    /// Also records in `result` the tolerance, why it applies, and what differs between the
-    /// makers of the two frames.
+impl ViewCheck<'_> {
+    /// Where there is a golden, also records in `result` the tolerance, why it applies, and what
+    /// differs between the makers of the two frames.
     pub(super) fn criteria(
         &self,
-        rules: &Rules,
-        golden: &Frame,
+        golden: Option<&Frame>,
         actual: &Frame,
         result: &mut CaseResult,
     ) -> Result<Criteria> {
-        let shared = &self.project.rules;
+        let (rules, shared) = (self.view.rules, &self.run.project.rules);
         let settings = [
-            (self.tolerance, "set by --tolerance"),
-            (rules.tolerance, "set by the scene or test"),
+            (self.run.settings.tolerance, "set by --tolerance"),
+            (rules.tolerance, "set by the scene, source or test"),
             (shared.tolerance, "set by framecheck.toml"),
         ];
-        let makers = golden.provenance.as_ref().zip(actual.provenance.as_ref());
+        let made = golden.and_then(|golden| golden.provenance.as_ref());
+        let makers = made.zip(actual.provenance.as_ref());
         let (tolerance, reason) = settings
             .into_iter()
             .find_map(|(tolerance, reason)| Some((tolerance?, reason)))
             .unwrap_or_else(|| default_tolerance(makers));
-        result.tolerance = Some(tolerance);
-        result.tolerance_reason = Some(reason.into());
+        result.tolerance = golden.map(|_| tolerance);
+        result.tolerance_reason = golden.map(|_| reason.into());
         result.notes = makers.map_or_else(Vec::new, |(golden, actual)| notes(golden, actual));
         let mask = rules.mask.as_ref().or(shared.mask.as_ref());
         let limits = rules.limits.as_ref().or(shared.limits.as_ref());
+        let mut limits = limits.cloned().unwrap_or_default();
+        limits.ppd = self.run.settings.ppd.unwrap_or(limits.ppd);
         Ok(Criteria {
             ignore: [&rules.ignore[..], &shared.ignore].concat(),
             mask: mask.map(|path| read_mask(path, actual)).transpose()?,
-            limits: limits.cloned().unwrap_or_default(),
-            metrics: self.metrics,
+            limits,
+            metrics: self.run.settings.metrics,
             ..tolerance.into()
         })
     }
@@ -85,10 +88,7 @@ fn notes(golden: &Provenance, actual: &Provenance) -> Vec<String> {
 }
 
 fn read_mask(path: &Path, frame: &Frame) -> Result<GrayImage> {
-    let mask = crate::codec::read(path)
-        .context("the mask")?
-        .image
-        .into_rgba8();
+    let mask = codec::read(path).context("the mask")?.image.into_rgba8();
     let (width, height) = frame.image.dimensions();
     ensure!(
         mask.dimensions() == (width, height),

@@ -1,66 +1,91 @@
-//! A frame and its golden to a recorded result. Shared by scenes, `compare` and the library.
+//! What a source of frames hands to a run, and the one path from there to a result.
 
-mod accept;
 mod artifacts;
 mod case;
 mod criteria;
-mod explain;
-mod files;
-mod filter;
-mod project;
-mod result;
-#[cfg(test)]
-mod tests;
+mod view;
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
+use std::path::Path;
 
-use anyhow::Result;
+pub use view::ViewCheck;
 
-pub use accept::{Acceptance, accept};
-pub use artifacts::ARTIFACTS;
-pub use filter::Filter;
-pub use project::*;
-pub use result::*;
+use crate::frame::{Channel, Frame, Maker, NotFinite};
+use crate::{CaseResult, Rules};
 
-use crate::compare::Tolerance;
-use crate::frame::{Channel, Frame};
-use crate::golden::Store;
-
-/// Starts the id of every library test's golden.
-pub const LIBRARY_PREFIX: &str = "tests/";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    /// Compare, and write artifacts for failures.
-    Test,
-    /// Compare, and write nothing.
-    Judge,
-    /// Write goldens that are missing, damaged or failing; with `force`, all.
-    /// With `for_adapter` they override the shared ones on this adapter alone.
-    Update { force: bool, for_adapter: bool },
-}
-
-pub struct Checker<'a> {
-    pub project: &'a Project,
-    pub mode: Mode,
-    /// From the command line, so it comes before every other setting.
-    pub tolerance: Option<Tolerance>,
-    pub metrics: bool,
-}
-
-/// A frame to be checked.
-pub struct Subject<'a> {
+/// One or more frames and the channels that they share.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
     pub id: &'a str,
-    pub frame: &'a Frame,
-    pub channel: Option<&'a Channel>,
-    /// The scene's, which come before the project's.
+    /// The file that defines it, relative to the project.
+    pub source: Option<&'a Path>,
+    /// These come before the project's.
     pub rules: &'a Rules,
+    pub maker: Maker,
+    pub has_channels: bool,
 }
 
-/// Goldens that neither one of `ids` nor a library test claims, relative to `golden/`.
-pub fn orphans<'a>(project: &Project, ids: impl Iterator<Item = &'a str>) -> Result<Vec<String>> {
-    // On a disk that ignores case, a renamed scene goes on using the files of its old spelling.
-    let ids: HashSet<_> = ids.map(str::to_lowercase).collect();
-    let claimed = |id: &str| id.starts_with(LIBRARY_PREFIX) || ids.contains(&id.to_lowercase());
-    Store::of(&project.root).unclaimed(claimed)
+/// One lit frame or one channel of a view.
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    pub id: String,
+    /// Its place in a scene's matrix.
+    pub axes: BTreeMap<String, String>,
+    pub channel: Option<Channel>,
+    /// The samples to a pixel, where that is known.
+    pub samples: Option<u32>,
+}
+
+/// A case with its frame.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub case: &'a Case,
+    pub frame: &'a Frame,
+    /// Under `compare`, whose goldens are not in the store.
+    pub files: Option<FilePair<'a>>,
+}
+
+/// The files that a frame and its golden come from.
+#[derive(Clone, Copy)]
+pub struct FilePair<'a> {
+    pub golden: Option<&'a Frame>,
+    /// Where the golden is, or would be.
+    pub golden_file: &'a Path,
+    pub actual_file: &'a Path,
+    /// The actual file's path among those compared, which names its copy.
+    pub name: &'a str,
+    /// Whether each file holds just its frame, as it stands.
+    pub is_whole_file: bool,
+}
+
+/// A result, with what the view's diagnosis needs to know of it.
+pub struct Checked {
+    pub result: CaseResult,
+    /// Not every failure is a difference: there are also NaN, a new size and an unexpected pass.
+    differs: bool,
+    /// Only where the pixel has one sample, since others may come from an object off its centre.
+    not_finite: Option<NotFinite>,
+}
+
+impl Case {
+    pub fn named(id: &str) -> Self {
+        Self {
+            id: id.into(),
+            ..Self::default()
+        }
+    }
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(case: &'a Case, frame: &'a Frame) -> Self {
+        Self {
+            case,
+            frame,
+            files: None,
+        }
+    }
+
+    fn channel(&self) -> Option<&'a Channel> {
+        self.case.channel.as_ref()
+    }
 }

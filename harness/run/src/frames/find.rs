@@ -15,6 +15,15 @@ use crate::codec::{Role, is_picture};
 
 /// The frames in and below `folder`, sorted by name.
 pub fn find(folder: &Path, aliases: &BTreeMap<String, String>) -> Result<Vec<FrameFiles>> {
+    find_among(folder, aliases, |_| true)
+}
+
+/// The same, as if the folder held only the pictures that are `wanted`.
+pub fn find_among(
+    folder: &Path,
+    aliases: &BTreeMap<String, String>,
+    wanted: impl Fn(&Path) -> bool,
+) -> Result<Vec<FrameFiles>> {
     let mut listing = Listing::default();
     let entries = WalkDir::new(folder).min_depth(1).follow_links(true);
     for entry in entries.into_iter().filter_entry(|it| !is_hidden(it.path())) {
@@ -29,7 +38,9 @@ pub fn find(folder: &Path, aliases: &BTreeMap<String, String>) -> Result<Vec<Fra
                 Err(error).with_context(|| format!("cannot list {}", folder.display()))?
             }
         };
-        listing.add(name(path.strip_prefix(folder)?), path);
+        if !is_picture(&path) || wanted(&path) {
+            listing.add(name(path.strip_prefix(folder)?), path);
+        }
     }
     Ok(listing.group(aliases))
 }

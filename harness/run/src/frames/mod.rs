@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use find::find;
+pub use find::{find, find_among};
 
 use crate::frame::{Channel, Frame};
 use notes::NotesFile;

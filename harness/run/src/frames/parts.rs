@@ -251,7 +251,7 @@ impl Reader<'_> {
         let names = self.notes.names(&channel);
         let mut frame = Raster { frame, kind }.into_channel(&channel, &names.listed)?;
         // Renumbering would make an id of NaN.
-        if channel.is_id() && frame.ensure_finite(Some(&channel)).is_ok() {
+        if channel.is_id() && frame.ensure_finite(Some(&channel), None).is_ok() {
             frame = frame.without_unseen_names();
             names.apply_keys(&mut frame);
         }

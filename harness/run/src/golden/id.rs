@@ -1,25 +1,75 @@
-//! Between case ids and the names of files in `golden/`.
+//! Between case ids and the names of files.
 
 use anyhow::{Result, ensure};
 
-use super::EXTENSIONS;
+use super::{EXTENSIONS, LIBRARY_FOLDER};
 
 /// Starts the name of a folder of one adapter's goldens.
 const ADAPTER: char = '@';
 
-/// An id is a path, so it must stay below its folder and mean the same on every system.
+/// An id is a path, so it must stay below its folder.
 pub fn check_id(id: &str) -> Result<()> {
-    let reserved = |c: char| c.is_control() || c == '\\' || c == ':';
+    let is_plain = |part: &str| !part.is_empty() && !part.starts_with('.');
     ensure!(
-        !id.contains(reserved)
+        !id.contains(|c: char| c.is_control() || c == '\\')
             && !id.starts_with(ADAPTER)
-            && id
-                .split('/')
-                .all(|part| !part.is_empty() && !part.starts_with('.')),
-        "{id:?} cannot name a golden: use a relative path that has no `\\` or `:`, \
+            && id.split('/').all(is_plain),
+        "{id:?} cannot name a golden: use a relative path that has no `\\`, \
          no part that starts with `.`, and no `{ADAPTER}` at its start"
     );
     Ok(())
+}
+
+/// Checks a name that is to be a folder at the top of `golden/`.
+pub fn check_top_folder(name: &str) -> Result<()> {
+    check_id(name)?;
+    ensure!(
+        !name.contains('/') && portable(name) == name,
+        "`{name}` cannot be the name of a folder on every system"
+    );
+    ensure!(
+        !name.eq_ignore_ascii_case(LIBRARY_FOLDER),
+        "golden/{LIBRARY_FOLDER}/ holds the goldens of library tests; choose another name"
+    );
+    Ok(())
+}
+
+/// A relative path that Windows and GitHub's artifacts take. What they refuse is percent-encoded.
+pub fn portable(path: &str) -> String {
+    let parts = path.split('/').map(|part| {
+        let is_device = is_device(part);
+        let spelt = part.char_indices().map(|(at, letter)| {
+            let is_refused = letter.is_ascii_control()
+                || r#"\:*?"<>|"#.contains(letter)
+                || (at + 1 == part.len() && matches!(letter, '.' | ' '))
+                || (at == 0 && is_device);
+            match is_refused {
+                true => format!("%{:02X}", letter as u8),
+                false => letter.into(),
+            }
+        });
+        spelt.collect::<String>()
+    });
+    Vec::from_iter(parts).join("/")
+}
+
+/// Windows keeps these names for devices, whatever extension follows.
+fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().to_lowercase();
+    matches!(
+        stem.as_bytes(),
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'1'..=b'9']
+            | [b'l', b'p', b't', b'1'..=b'9']
+    )
+}
+
+/// The same for all ids that share a file on some disk.
+pub fn file_key(id: &str) -> String {
+    portable(id).to_lowercase()
 }
 
 /// The case whose golden this is, if it is one; `file` is relative to `golden/`.
@@ -67,7 +117,6 @@ mod tests {
             "a//b",
             "a/",
             "a\\b",
-            "C:x",
             "@gpu/a",
             "a/.git/x",
             "a\nb"
@@ -75,6 +124,16 @@ mod tests {
         id: &str,
     ) {
         assert!(check_id(id).is_err());
+    }
+
+    #[rstest]
+    #[case("château fort/time0.5", "château fort/time0.5")]
+    #[case("C:a/12:30?", "C%3Aa/12%3A30%3F")]
+    #[case("a. /../b", "a.%20/.%2E/b")]
+    #[case("Aux/nul.x/com10/console", "%41ux/%6Eul.x/com10/console")]
+    fn spells_a_path_for_every_system(#[case] id: &str, #[case] path: &str) {
+        assert_eq!(portable(id), path);
+        assert_eq!(portable(path), path);
     }
 
     #[rstest]

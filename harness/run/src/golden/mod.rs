@@ -1,37 +1,38 @@
-//! The store: where a case's golden lies, and the only code that changes `golden/`.
+//! The store: where a case's golden lies, and the only code that changes goldens.
 
 mod id;
+mod slot;
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-pub use id::check_id;
+pub use id::{check_id, check_top_folder, file_key, portable};
+pub(crate) use slot::{Golden, Slot};
 
+use crate::codec;
 use crate::disk::resolved;
-use crate::frame::Frame;
+use crate::frame::{Frame, Maker};
 
+/// Holds the goldens of library tests.
+pub const LIBRARY_FOLDER: &str = "tests";
 const EXTENSIONS: [&str; 2] = ["png", "exr"];
 /// Starts the name of a file that is still being written.
 const UNFINISHED: &str = ".framecheck-";
 
+#[derive(Clone)]
 pub struct Store(PathBuf);
 
-/// The place of one golden, which may be empty.
-pub struct Slot {
-    /// Relative to the project, with forward slashes.
-    pub name: String,
-    path: PathBuf,
-}
+/// A file in the store that `prune` may remove. Only [`Store::orphans`] makes one.
+pub struct Orphan(String);
 
-pub enum Golden {
-    Missing,
-    Whole(Frame),
-    /// Of no use to anyone, so it may be replaced.
-    Damaged(anyhow::Error),
+impl Orphan {
+    /// Relative to `golden/`.
+    pub fn file(&self) -> &str {
+        &self.0
+    }
 }
 
 impl Store {
@@ -39,141 +40,150 @@ impl Store {
         Self(project.join("golden"))
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.0
+    }
+
     pub fn contains(&self, path: &Path) -> bool {
         resolved(path).starts_with(resolved(&self.0))
     }
 
+    pub(crate) fn is_inside(&self, folder: &Path) -> bool {
+        resolved(&self.0).starts_with(resolved(folder))
+    }
+
+    /// Where the goldens really are: the store's folder, and what its links point to.
+    pub(crate) fn real_paths(&self) -> Vec<PathBuf> {
+        let entries = WalkDir::new(&self.0)
+            .follow_links(true)
+            .into_iter()
+            .flatten();
+        let links = entries.filter(walkdir::DirEntry::path_is_symlink);
+        let links = links.map(|link| resolved(link.path()));
+        links.chain([resolved(&self.0)]).collect()
+    }
+
     /// The golden that judges `frame`: its adapter's own where there is one, or else the shared one.
-    pub fn slot(&self, id: &str, frame: &Frame) -> Result<Slot> {
+    pub(crate) fn slot(&self, id: &str, frame: &Frame) -> Result<Slot> {
         check_id(id)?;
         let own = self.adapter_slot(id, frame).ok();
-        let own = own.filter(|slot| slot.path.exists());
-        Ok(own.unwrap_or_else(|| self.at(format!("{id}.{}", crate::codec::extension(&frame)))))
+        let own = own.filter(|slot| slot.path().exists());
+        Ok(own.unwrap_or_else(|| self.at(id, frame)))
     }
 
     /// The golden that overrides the shared one on the adapter that made `frame`.
-    pub fn adapter_slot(&self, id: &str, frame: &Frame) -> Result<Slot> {
+    pub(crate) fn adapter_slot(&self, id: &str, frame: &Frame) -> Result<Slot> {
         check_id(id)?;
-        let folder = frame
-            .provenance
-            .as_ref()
-            .and_then(|made| id::adapter_folder(&made.adapter));
+        let made = frame.provenance.as_ref();
+        let folder = made.and_then(|made| id::adapter_folder(&made.adapter));
         let folder = folder.context("the frame does not say which adapter made it")?;
-        Ok(self.at(format!("{folder}/{id}.{}", crate::codec::extension(&frame))))
+        Ok(self.at(&format!("{folder}/{id}"), frame))
     }
 
-    /// The goldens whose case id is not `claimed`, and files that a killed run left unfinished.
-    pub fn unclaimed(&self, claimed: impl Fn(&str) -> bool) -> Result<Vec<String>> {
-        let mut found = Vec::new();
-        if !self.0.exists() {
-            return Ok(found);
+    /// A case has one golden, so one in another format or spelling is the one to compare and replace.
+    fn at(&self, stem: &str, frame: &Frame) -> Slot {
+        let (spelt, extension) = (portable(stem), codec::extension(frame));
+        let target = format!("{spelt}.{extension}");
+        // A colon could name a drive.
+        let stems = [Some(&*spelt), Some(stem).filter(|it| !it.contains(':'))];
+        let others = (stems.into_iter().flatten())
+            .flat_map(|stem| EXTENSIONS.map(|extension| format!("{stem}.{extension}")));
+        let mut files = [target.clone()].into_iter().chain(others);
+        let file = files.find(|file| self.0.join(file).exists());
+        let file = file.as_ref().unwrap_or(&target);
+        Slot::new(
+            format!("golden/{file}"),
+            self.0.join(file),
+            self.0.join(&target),
+        )
+    }
+
+    /// The hash of the file that is the shared golden of `id`.
+    pub fn hash_of(&self, id: &str) -> Option<String> {
+        let files =
+            EXTENSIONS.map(|extension| self.0.join(format!("{}.{extension}", portable(id))));
+        files
+            .iter()
+            .flat_map(fs::read)
+            .map(|bytes| hash(&bytes))
+            .next()
+    }
+
+    /// The files below `folder`, relative to the store. `""` is all of it.
+    pub fn files(&self, folder: &str) -> Result<Vec<String>> {
+        let mut files = Vec::new();
+        let top = self.0.join(folder);
+        if !top.exists() {
+            return Ok(files);
         }
-        for entry in WalkDir::new(&self.0).sort_by_file_name() {
+        for entry in WalkDir::new(top).sort_by_file_name() {
             let entry = entry?;
             let parts = entry.path().strip_prefix(&self.0)?.iter();
-            let Some(parts) = parts.map(|part| part.to_str()).collect::<Option<Vec<_>>>() else {
-                continue;
-            };
-            let file = parts.join("/");
-            let unfinished = parts
-                .last()
-                .is_some_and(|name| name.starts_with(UNFINISHED));
-            let orphan = id::of_file(&file).is_some_and(|id| !claimed(id));
-            if !entry.file_type().is_dir() && (unfinished || orphan) {
-                found.push(file);
-            }
+            let parts = parts.map(|part| part.to_str()).collect::<Option<Vec<_>>>();
+            files.extend(
+                parts
+                    .filter(|_| !entry.file_type().is_dir())
+                    .map(|it| it.join("/")),
+            );
         }
-        Ok(found)
+        Ok(files)
     }
 
-    /// Removes one of the files that `unclaimed` gave, and the folders that this leaves empty.
-    pub fn remove(&self, file: &str) -> Result<()> {
+    /// The ids of the shared goldens below `folder`, as their files spell them.
+    pub fn ids(&self, folder: &str) -> Result<Vec<String>> {
+        let files = self.files(folder)?;
+        let mut ids = Vec::from_iter(
+            files
+                .iter()
+                .filter_map(|it| id::of_file(it))
+                .map(String::from),
+        );
+        ids.dedup();
+        Ok(ids)
+    }
+
+    /// The goldens of scenes and sources that are not `claimed`, and files that a killed run left
+    /// unfinished. `claimed` is given a [`file_key`]. A picture that does not say that framecheck
+    /// made it is never an orphan.
+    pub fn orphans(&self, claimed: impl Fn(&str) -> bool) -> Result<Vec<Orphan>> {
+        let is_orphan = |file: &String| {
+            let name = file.rsplit('/').next().unwrap_or_default();
+            let is_unclaimed = |id: &str| {
+                id.split_once('/').unzip().0 != Some(LIBRARY_FOLDER) && !claimed(&file_key(id))
+            };
+            name.starts_with(UNFINISHED)
+                || (id::of_file(file).is_some_and(is_unclaimed) && self.is_ours(file))
+        };
+        Ok(self
+            .files("")?
+            .into_iter()
+            .filter(is_orphan)
+            .map(Orphan)
+            .collect())
+    }
+
+    fn is_ours(&self, file: &str) -> bool {
+        let made = codec::read(&self.0.join(file))
+            .ok()
+            .and_then(|it| it.provenance);
+        made.is_some_and(|made| match made.made_by {
+            Some(maker) => matches!(maker, Maker::Scene | Maker::Source),
+            None => !made.shaders.is_empty(),
+        })
+    }
+
+    /// Removes the folders that this leaves empty too.
+    pub fn remove(&self, Orphan(file): &Orphan) -> Result<()> {
         let path = self.0.join(file);
         fs::remove_file(&path).with_context(|| format!("cannot remove golden/{file}"))?;
-        let folders = path
-            .ancestors()
-            .skip(1)
-            .take_while(|folder| *folder != self.0);
+        let mut folders = path.ancestors().skip(1).take_while(|it| *it != self.0);
         // The first folder that still holds something refuses, which ends the climb.
-        let _ = folders.into_iter().try_for_each(fs::remove_dir);
-        Ok(())
-    }
-
-    fn at(&self, file: String) -> Slot {
-        Slot {
-            path: self.0.join(&file),
-            name: format!("golden/{file}"),
-        }
-    }
-}
-
-impl Slot {
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub fn bytes(&self) -> Result<Option<Vec<u8>>> {
-        match fs::read(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            read => read
-                .map(Some)
-                .with_context(|| format!("cannot read {}", self.name)),
-        }
-    }
-
-    /// What this slot's `bytes` hold. An error is a golden that cannot be used here but may be
-    /// sound, and so must not be replaced.
-    pub fn decode(&self, bytes: Option<&[u8]>) -> Result<Golden> {
-        let Some(bytes) = bytes else {
-            return Ok(Golden::Missing);
-        };
-        match crate::codec::decode(bytes, self.name.as_ref()) {
-            Ok(frame) => Ok(Golden::Whole(frame)),
-            Err(error) if !crate::codec::is_damaged(&error) => Err(error),
-            Err(error) => Ok(Golden::Damaged(error)),
-        }
-    }
-
-    /// Whatever happens meanwhile, the slot holds all of the old file or all of the new one.
-    pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        let replace = || {
-            let folder = self.path.parent().expect("a slot lies inside golden/");
-            fs::create_dir_all(folder)?;
-            // `make_in` gives the file ordinary permissions, where `tempfile_in` makes it private.
-            let mut file = tempfile::Builder::new()
-                .prefix(UNFINISHED)
-                .make_in(folder, |path| File::create_new(path))?;
-            file.as_file_mut().write_all(bytes)?;
-            file.as_file().sync_all()?;
-            file.persist(&self.path).map_err(|refusal| refusal.error)
-        };
-        replace().with_context(|| format!("cannot write {}", self.name))?;
-        // A case that moved between PNG and EXR leaves its old golden behind.
-        let formats = EXTENSIONS.map(|extension| self.path.with_extension(extension));
-        for old in formats
-            .iter()
-            .filter(|old| **old != self.path && old.exists())
-        {
-            fs::remove_file(old).with_context(|| format!("cannot remove {}", old.display()))?;
-        }
+        let _ = folders.try_for_each(fs::remove_dir);
         Ok(())
     }
 }
 
+/// Tells contents apart. It is not meant to withstand an attack.
 pub fn hash(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex()[..32].into()
-}
-
-/// Says whose golden `new` replaces, if not its own adapter's.
-pub fn takeover(old: &Frame, new: &Frame) -> Option<String> {
-    let (old, new) = (
-        &old.provenance.as_ref()?.adapter,
-        &new.provenance.as_ref()?.adapter,
-    );
-    (old != new && !old.is_empty() && !new.is_empty()).then(|| {
-        format!(
-            "a frame from {new} replaces the golden made on {old}; \
-             --for-adapter would keep that one and add a golden for this adapter alone"
-        )
-    })
+    format!("{:032x}", xxhash_rust::xxh3::xxh3_128(bytes))
 }

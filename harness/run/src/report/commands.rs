@@ -1,11 +1,11 @@
 //! The commands that a report suggests, ready to paste into a shell.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::path::{self, Path};
 
-use super::words::{self, Outcome};
-use crate::check::{CaseResult, Project, Run, Status};
+use super::words;
+use crate::{CONFIG, CaseResult, Location, Results, Status};
 
 const DEFAULT_OUT: &str = "target/framecheck";
 
@@ -21,16 +21,16 @@ pub struct Commands {
 
 impl Commands {
     /// For the running command, by the name that it was called by: it may not be on the path.
-    pub fn new(project: &Project, rerun_options: &[String]) -> Self {
+    pub fn new(location: &Location, rerun_options: &[String]) -> Self {
         let here = env::current_dir().and_then(|here| here.canonicalize());
-        let root = project.root.canonicalize();
+        let root = location.root.canonicalize();
         let is_here = here.is_ok_and(|here| root.is_ok_and(|root| here.starts_with(root)));
         let mut place = Vec::new();
         if !is_here {
-            place.extend(["-C".into(), nearby(&project.root)]);
+            place.extend(["-C".into(), nearby(&location.root)]);
         }
-        if project.out != project.root.join(DEFAULT_OUT) {
-            place.extend(["--out".into(), nearby(&project.out)]);
+        if location.out != location.root.join(DEFAULT_OUT) {
+            place.extend(["--out".into(), nearby(&location.out)]);
         }
         let program = env::args_os().next().unwrap_or("framecheck".into());
         Self {
@@ -40,8 +40,8 @@ impl Commands {
         }
     }
 
-    /// Renders again the scene cases that failed the run.
-    pub fn rerun(&self, run: &Run) -> Option<String> {
+    /// Renders again the cases of scenes and sources that failed the run.
+    pub fn rerun(&self, run: &Results) -> Option<String> {
         let is_scene_case = |case: &CaseResult| {
             let extension = case.source.as_deref().and_then(Path::extension);
             extension.is_some_and(|extension| extension == "toml")
@@ -50,19 +50,29 @@ impl Commands {
             .cases
             .iter()
             .filter(|case| case.exit_code() != 0 && is_scene_case(case));
-        let filters = filters(failed, |_, chosen| chosen > MOST_NAMED);
+        let mut ids = Vec::new();
+        for case in failed {
+            // A source's new channel is unknown until its frame has been selected.
+            let is_of_source =
+                case.source.as_deref() == Some(CONFIG.as_ref()) && case.status == Status::New;
+            ids.extend(case.view.as_deref().filter(|_| is_of_source));
+            ids.push(&*case.id);
+        }
+        let filters = filters(BTreeSet::from_iter(ids).into_iter(), |_, chosen| {
+            chosen > MOST_NAMED
+        });
         self.command("test", &self.rerun_options, filters)
     }
 
     /// Accepts the frames that failed the run, and no other.
-    pub fn accept(&self, run: &Run) -> Option<String> {
+    pub fn accept(&self, run: &Results) -> Option<String> {
         let unsettled = run.cases.iter().filter(|case| case.status != Status::Pass);
         let unsettled = words::tally(unsettled.map(|case| words::split_id(&case.id).0));
-        let chosen = run.cases.iter().filter(|case| is_acceptable(case));
-        let filters = filters(chosen, |scene, chosen| {
+        let chosen = run.cases.iter().filter(|case| case.is_acceptable());
+        let filters = filters(chosen.map(|case| &*case.id), |scene, chosen| {
             chosen > 1 && chosen == unsettled[scene]
         });
-        self.command("accept", &[], filters)
+        self.command("accept", &["--run".into(), run.run.clone()], filters)
     }
 
     /// A command that takes no filter.
@@ -81,19 +91,13 @@ impl Commands {
     }
 }
 
-pub fn is_acceptable(case: &CaseResult) -> bool {
-    let has_frame =
-        (case.artifacts.as_ref()).is_some_and(|artifacts| artifacts.candidate.is_some());
-    has_frame && case.status != Status::Pass && Outcome::of(case).fails_the_run()
-}
-
 /// One glob for each scene. A bare id would not do: as a substring it also selects longer ids.
 fn filters<'a>(
-    cases: impl Iterator<Item = &'a CaseResult>,
+    ids: impl Iterator<Item = &'a str>,
     is_whole: impl Fn(&str, usize) -> bool,
 ) -> Vec<String> {
     let mut scenes: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (scene, rest) in cases.map(|case| words::split_id(&case.id)) {
+    for (scene, rest) in ids.map(words::split_id) {
         scenes.entry(scene).or_default().push(literal(rest));
     }
     let filter = |(scene, names): (&str, Vec<_>)| match scene {

@@ -5,11 +5,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use super::commands;
 use super::group::{self, Group};
 use super::html::shell::escape;
 use super::words;
-use crate::check::Run;
+use crate::Results;
 use crate::phrase;
 
 /// GitHub drops a summary of over 1 MiB, so lists and texts are cut short.
@@ -21,7 +20,7 @@ pub fn is_running() -> bool {
 }
 
 /// Adds the run to the job's summary, if there is one.
-pub fn add_summary(run: &Run) -> io::Result<()> {
+pub fn add_summary(run: &Results) -> io::Result<()> {
     let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
         return Ok(());
     };
@@ -35,12 +34,12 @@ pub fn inert(text: String) -> String {
     if !text.lines().any(is_command) {
         return text;
     }
-    let token = blake3::hash(text.as_bytes());
+    let token = crate::run::new_id();
     format!("::stop-commands::{token}\n{text}\n::{token}::")
 }
 
 /// One for each cause, where the scene in the project at `root` names the object.
-pub fn annotations(run: &Run, root: &Path) -> Vec<String> {
+pub fn annotations(run: &Results, root: &Path) -> Vec<String> {
     let groups = group::by_cause(run, &run.cases);
     let groups = groups.iter().filter(|group| group.outcome.fails_the_run());
     let errors = run
@@ -115,7 +114,7 @@ fn data(text: &str) -> String {
         .replace('\n', "%0A")
 }
 
-fn summary(run: &Run) -> String {
+fn summary(run: &Results) -> String {
     let mark = if run.exit_code() == 0 { "✅" } else { "❌" };
     let mut blocks = vec![format!("### {mark} framecheck: {}", words::totals(run))];
     blocks.extend(
@@ -141,12 +140,15 @@ fn summary(run: &Run) -> String {
     ];
     let facts = facts.iter().filter(|(_, fact)| !fact.is_empty());
     blocks.extend(facts.map(|(name, fact)| format!("**{name}:** {}", text(fact))));
-    if run.cases.iter().any(commands::is_acceptable) {
+    if run.cases.iter().any(crate::CaseResult::is_acceptable) {
         blocks.push(
             "Download the run's output and open its `report.html`. To accept every frame in it:"
                 .into(),
         );
-        blocks.push(verbatim("framecheck accept --from ARTIFACT.zip"));
+        blocks.push(verbatim(&format!(
+            "framecheck accept --from ARTIFACT.zip --run {}",
+            run.run
+        )));
     }
     blocks.join("\n\n") + "\n\n"
 }

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Serialize, Serializer};
 
 use super::words::{self, Outcome};
-use crate::check::{CaseResult, Cause, Run, Stage};
 use crate::phrase;
+use crate::{CaseResult, Cause, Results, Stage};
 
 /// A longer list of an axis's values is no pattern.
 const MOST_AXIS_VALUES: usize = 4;
@@ -45,7 +45,7 @@ fn blame(cause: &Cause) -> Blame<'_> {
 
 /// Groups those of `cases` that did not simply pass: the gravest first, then the largest.
 pub fn by_cause<'a>(
-    run: &'a Run,
+    run: &'a Results,
     cases: impl IntoIterator<Item = &'a CaseResult>,
 ) -> Vec<Group<'a>> {
     let mut bonded: BTreeMap<_, Vec<_>> = BTreeMap::new();

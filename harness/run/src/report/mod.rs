@@ -2,14 +2,10 @@
 
 mod commands;
 pub mod console;
-#[cfg(feature = "zip")]
-mod download;
-pub mod folder;
 mod github;
 mod group;
 pub mod html;
-mod junit;
-mod merge;
+pub(crate) mod junit;
 mod table;
 mod terminal;
 pub mod words;
@@ -18,23 +14,19 @@ use std::io;
 
 use serde::Serialize;
 
-pub use commands::{Commands, is_acceptable};
-#[cfg(feature = "zip")]
-pub use download::Download;
-pub use folder::{clear, read, write};
+pub use commands::{Commands, literal};
 pub use html::single_file;
-pub use merge::merge;
 pub use table::side_by_side;
 pub use terminal::failure;
 
-use crate::check::{Project, Run};
+use crate::{Location, Results};
 use group::Group;
 
 /// Prints the run on standard output, as JSON or as a summary, and tells GitHub Actions of it.
 /// `options` are those that a rerun must repeat, such as `--adapter` and its value.
-pub fn print(run: &Run, project: &Project, json: bool, options: &[String]) {
+pub fn print(run: &Results, location: &Location, json: bool, options: &[String]) {
     if github::is_running() {
-        let annotations = github::annotations(run, &project.root).join("\n");
+        let annotations = github::annotations(run, &location.root).join("\n");
         match json {
             true => console::write_line(io::stderr(), &annotations),
             false => console::emit(&annotations),
@@ -47,14 +39,14 @@ pub fn print(run: &Run, project: &Project, json: bool, options: &[String]) {
         true => console::emit(&self::json(run)),
         false => console::say(&terminal::summary(
             run,
-            &project.out,
-            &Commands::new(project, options),
+            &location.out,
+            &Commands::new(location, options),
         )),
     }
 }
 
 /// Prints each case's margin and whole-image figures, for `--metrics`.
-pub fn print_figures(run: &Run) {
+pub fn print_figures(run: &Results) {
     for case in run.cases.iter().filter(|case| case.figures.flip.is_some()) {
         console::say(&format!("{}: {}", case.id, case.figures));
     }
@@ -66,20 +58,20 @@ struct Document<'a> {
     /// The version that wrote it. It comes first, and marks the file as ours.
     framecheck: &'static str,
     #[serde(flatten)]
-    run: &'a Run,
+    results: &'a Results,
     groups: Vec<Group<'a>>,
 }
 
 impl<'a> Document<'a> {
-    fn new(run: &'a Run) -> Self {
+    fn new(run: &'a Results) -> Self {
         Self {
             framecheck: env!("CARGO_PKG_VERSION"),
-            run,
+            results: run,
             groups: group::by_cause(run, &run.cases),
         }
     }
 }
 
-fn json(run: &Run) -> String {
+pub(crate) fn json(run: &Results) -> String {
     serde_json::to_string_pretty(&Document::new(run)).expect("a run has only string keys")
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::words::{self, Outcome};
-use crate::check::{CaseResult, Run};
+use crate::{CaseResult, Results};
 
 const COLUMN: usize = 16;
 
 /// A column for each run and a row for each scene, and below a scene, a row for each of its cases
 /// that did not pass everywhere.
-pub fn side_by_side(runs: &[Run]) -> String {
+pub fn side_by_side(runs: &[Results]) -> String {
     let mut scenes: BTreeMap<_, BTreeMap<_, Vec<_>>> = BTreeMap::new();
     for (column, run) in runs.iter().enumerate() {
         for case in &run.cases {

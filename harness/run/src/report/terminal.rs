@@ -2,19 +2,19 @@
 
 use std::path::Path;
 
-use super::commands::{Commands, is_acceptable, nearby};
+use super::commands::{Commands, nearby};
 use super::console::printable;
-use super::folder::{self, REPORT};
 use super::group::{self, Group};
 use super::words::{self, Outcome};
-use crate::check::{ARTIFACTS, CaseResult, Run};
+use crate::output::{self, FAILURES, REPORT};
 use crate::phrase;
+use crate::{CaseResult, Results};
 
 const MOST_GROUPS: usize = 40;
 const MOST_LINES_OF_A_KIND: usize = 10;
 
 /// The whole run for a terminal, with cases grouped by cause.
-pub fn summary(run: &Run, out: &Path, commands: &Commands) -> String {
+pub fn summary(run: &Results, out: &Path, commands: &Commands) -> String {
     let groups = group::by_cause(run, &run.cases);
     let mut text = Text::default();
     for error in &run.errors {
@@ -49,14 +49,20 @@ pub fn summary(run: &Run, out: &Path, commands: &Commands) -> String {
 
 /// The message of a failing test: enough for a newcomer, on its own.
 /// `rerun` and `accept` are the commands to suggest.
-pub fn failure(run: &Run, cases: &[&CaseResult], out: &Path, rerun: &str, accept: &str) -> String {
+pub fn failure(
+    run: &Results,
+    cases: &[&CaseResult],
+    out: &Path,
+    rerun: &str,
+    accept: &str,
+) -> String {
     let mut text = Text::default();
     text.groups(&group::by_cause(run, cases.iter().copied()));
     text.setting(run, cases.iter().copied());
     text.files(cases.iter().copied(), out);
     text.entry("rerun", rerun);
     // Accepting is no cure for a frame that could not be made or read.
-    if cases.iter().any(|case| is_acceptable(case)) {
+    if cases.iter().any(|case| case.is_acceptable()) {
         text.entry("accept", accept);
     }
     text.finish()
@@ -125,7 +131,7 @@ impl Text {
         }
     }
 
-    fn timings(&mut self, run: &Run) {
+    fn timings(&mut self, run: &Results) {
         let passes = words::time_by_pass(run);
         let lines = passes
             .iter()
@@ -135,7 +141,7 @@ impl Text {
         self.gap();
     }
 
-    fn setting<'a>(&mut self, run: &Run, cases: impl IntoIterator<Item = &'a CaseResult>) {
+    fn setting<'a>(&mut self, run: &Results, cases: impl IntoIterator<Item = &'a CaseResult>) {
         self.entries("adapter", words::adapter(run));
         self.some("tolerance", words::tolerances(cases).iter());
     }
@@ -144,7 +150,7 @@ impl Text {
     fn files<'a>(&mut self, cases: impl IntoIterator<Item = &'a CaseResult>, out: &Path) {
         let shown: Vec<_> = cases
             .into_iter()
-            .filter(|case| folder::has_more_to_show(case))
+            .filter(|case| output::has_more_to_show(case))
             .collect();
         let failed = shown
             .iter()
@@ -158,7 +164,7 @@ impl Text {
                 self.entries("actual", one.actual.as_deref().map(inside));
                 self.entries("heat map", one.heat_map.as_deref().map(inside));
             }
-            _ => self.entry("images", &inside(ARTIFACTS)),
+            _ => self.entry("images", &inside(FAILURES)),
         }
         if !shown.is_empty() && out.join(REPORT).exists() {
             self.entry("report", &inside(REPORT));

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::check::{CaseResult, Cause, Run, Status};
 use crate::frame::Name;
 use crate::phrase::count;
+use crate::{CaseResult, Cause, Results, Status};
 
 /// What JSON calls a status, a stage or a tolerance.
 pub fn name(variant: impl Serialize) -> String {
@@ -104,7 +104,7 @@ impl Outcome {
 }
 
 /// "62 failed, 151 passed".
-pub fn totals(run: &Run) -> String {
+pub fn totals(run: &Results) -> String {
     let errors = (!run.errors.is_empty()).then(|| count(run.errors.len(), "error"));
     let outcomes = tally(run.cases.iter().map(Outcome::of)).into_iter();
     let outcomes = outcomes.map(|(outcome, number)| outcome.counted(number));
@@ -116,7 +116,7 @@ pub fn totals(run: &Run) -> String {
 }
 
 /// The adapter and its driver, where the frames name them.
-pub fn adapter(run: &Run) -> Option<String> {
+pub fn adapter(run: &Results) -> Option<String> {
     let renderer = run.renderer.as_ref()?;
     match (renderer.adapter.as_str(), renderer.driver.as_str()) {
         ("", _) => None,
@@ -145,7 +145,7 @@ pub fn tolerances<'a>(cases: impl IntoIterator<Item = &'a CaseResult>) -> Vec<St
 
 /// Each pass's mean GPU milliseconds, in the order of first use. A sum would overstate a pass that
 /// many cases share, since each of them lists it.
-pub fn time_by_pass(run: &Run) -> Vec<(&str, f64)> {
+pub fn time_by_pass(run: &Results) -> Vec<(&str, f64)> {
     let mut passes: Vec<(&str, Vec<f64>)> = Vec::new();
     for (pass, milliseconds) in run.cases.iter().flat_map(|case| &case.timings) {
         match passes.iter_mut().find(|(name, _)| name == pass) {

@@ -1,8 +1,9 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use framecheck_run::Location;
 use serde_json::json;
 
 use super::Common;
@@ -27,6 +28,7 @@ impl Args {
         // Like `git init`, it does not look for a project above.
         let root = common.directory.as_deref().unwrap_or(".".as_ref());
         let context = |name| format!("cannot write {}", root.join(name).display());
+        let outer = outer_project(root);
         let mut done = Vec::new();
         for (name, contents) in [
             ("scenes/starter.toml", include_str!("starter.toml")),
@@ -40,7 +42,7 @@ impl Args {
         let action = ignore_output(&root.join(IGNORE));
         done.push((IGNORE, action.with_context(|| context(IGNORE))?));
 
-        let commands = Commands::new(&common.project()?, &[]);
+        let commands = Commands::new(&common.location()?, &[]);
         let (update, test) = (commands.plain("update"), commands.plain("test"));
         let files = done
             .iter()
@@ -49,15 +51,26 @@ impl Args {
             .iter()
             .map(|(path, action)| format!("{action:>9}  {path}\n"));
         common.print(
-            json!({ "files": Vec::from_iter(files), "next": [update, test] }),
+            json!({ "files": Vec::from_iter(files), "next": [update, test], "inside": outer }),
             &format!(
-                "{}\nBefore you push, read the top of {WORKFLOW}.\n\
+                "{}{}\nBefore you push, read the top of {WORKFLOW}.\n\
                  Next, make the first goldens and check against them:\n\n  {update}\n  {test}",
-                String::from_iter(lines)
+                String::from_iter(lines),
+                outer.map_or_else(String::new, |outer| format!(
+                    "\nnote: this is inside another project, {}. Commands run here or below use the new one, and that project leaves these files out.\n",
+                    outer.display()
+                ))
             ),
         );
         Ok(0)
     }
+}
+
+/// The project that `folder`, which may not exist yet, would be nested in.
+fn outer_project(folder: &Path) -> Option<PathBuf> {
+    let folder = crate::disk::resolved(folder);
+    let location = Location::find(folder.ancestors().find(|it| it.is_dir())?).ok()?;
+    (location.root != folder && location.is_project()).then_some(location.root)
 }
 
 /// Gives a word for what it did.

@@ -60,7 +60,7 @@ fn takes_frames_byte_for_byte(
 #[case::id("\"ball/sky01-ssaa1\"", "\"../sky01-ssaa1\"", "cannot name a golden")]
 #[case::frame(FRAME, "../golden/ball/sky07-ssaa1.png", "is not in the run's folder")]
 #[case::lost(FRAME, "failures/lost.png", "cannot read failures/lost.png")]
-#[case::no_image(FRAME, "junit.xml", "cannot read junit.xml")]
+#[case::another(FRAME, "failures/ball/sky07-ssaa1.actual.png", "is not the frame")]
 fn refuses_a_bad_entry(#[case] old: &str, #[case] new: &str, #[case] words: &str) {
     let project = failing();
     project.edit(&format!("{OUT}results.json"), old, new);

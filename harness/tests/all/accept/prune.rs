@@ -1,60 +1,61 @@
 use super::*;
 
+/// It has the goldens of a sky and of a scene that are gone.
+fn with_orphans() -> Project {
+    let project = failing();
+    project.edit("scenes/ball.toml", "[1, 7]", "[1]");
+    project.write("golden/old/deep/lit.png", project.read(FIRST));
+    project
+}
+
 #[test]
-fn removes_only_images_that_no_scene_claims() {
-    let project = Project::with_scene("ball", SCENE);
-    let kept = [
-        FIRST,
-        "golden/ball/channel-uv.png",
-        "golden/README.md",
-        "golden/tests/own.png",
-    ];
-    for file in kept
-        .iter()
-        .chain(&["golden/ball/sky02-ssaa1.png", "golden/old/deep/lit.exr"])
-    {
-        project.write(file, "");
-    }
+fn removes_only_our_images_that_no_scene_claims() {
+    let project = with_orphans();
+    project.run("render --out golden-like").exits(0);
+    project.write(
+        "golden/ui/rendered.png",
+        project.read("golden-like/ball/sky01-ssaa1.png"),
+    );
+    project.write("golden/tests/own.png", project.read(FIRST));
+    project.write("golden/README.md", "");
+    project
+        .image(FIRST)
+        .save(project.path("golden/ui/menu.png"))
+        .unwrap();
+    let mut expected = goldens(&project);
     project
         .run("prune --dry-run")
         .exits(0)
-        .says("would remove golden/old/deep/lit.exr");
-    assert_eq!(goldens(&project).len(), 6);
-    let json = project.run("prune --json").exits(0).json();
+        .says("would remove golden/old/deep/lit.png");
+    assert!(goldens(&project) == expected);
+
+    let orphans = serde_json::json!(["ball/sky07-ssaa1.png", "old/deep/lit.png"]);
+    assert_eq!(project.run("test --json").json()["orphans"], orphans);
     assert_eq!(
-        json["orphans"],
-        serde_json::json!(["ball/sky02-ssaa1.png", "old/deep/lit.exr"])
+        project.run("prune --json").exits(0).json()["orphans"],
+        orphans
     );
-    assert!(kept.iter().all(|file| project.path(file).exists()));
-    assert_eq!(goldens(&project).len(), 4);
+    expected.retain(|name, _| name != SECOND && !name.starts_with("golden/old"));
+    assert!(goldens(&project) == expected);
     assert!(!project.path("golden/old").exists());
 }
 
 #[test]
 fn removes_nothing_while_a_scene_does_not_load() {
-    let project = Project::with_scene("ball", SCENE);
+    let project = with_orphans();
     project.write("scenes/tower.toml", "size = [");
-    project.write("golden/old/lit.png", "");
     project
         .run("prune")
         .exits(2)
         .says("nothing was removed")
         .says("tower.toml");
-    assert_eq!(goldens(&project).len(), 1);
+    assert!(project.path(SECOND).exists());
 }
 
 #[test]
 fn removes_nothing_without_scenes() {
-    let project = Project::empty();
-    project.write("scenes/README.md", "");
-    project.write(FIRST, "");
-    project.run("prune").exits(2).says("no scenes");
-    assert_eq!(goldens(&project).len(), 1);
-}
-
-#[test]
-fn test_names_orphans() {
-    let project = failing();
-    project.write("golden/old/lit.png", "");
-    project.run("test").says("old/lit.png");
+    let project = with_orphans();
+    fs::remove_file(project.path("scenes/ball.toml")).unwrap();
+    project.run("prune").exits(2).says("no scene");
+    assert!(project.path(SECOND).exists());
 }

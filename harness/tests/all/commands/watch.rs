@@ -1,44 +1,18 @@
 //! `watch` reruns what depends on a saved file, and what still fails.
 
-use std::process::{Child, Stdio};
-use std::sync::mpsc;
-use std::time::Duration;
-
-use serde_json::Value;
+use std::fs;
 
 use super::{BALL, ids_with, material, with_shader};
-
-struct KillOnDrop(Child);
-
-impl Drop for KillOnDrop {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).unwrap();
-    }
-}
+use crate::support::{Project, eventually};
 
 #[test]
 fn a_save_reruns_its_dependants_and_a_broken_one_does_not_end_it() {
     let good = material("", "vec3f(0.5)");
     let project = with_shader(&good);
     project.run("update").exits(0);
-    let mut command = project.command("watch sky01 --json");
-    let mut watch = KillOnDrop(
-        command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap(),
-    );
-    let documents =
-        serde_json::Deserializer::from_reader(watch.0.stdout.take().unwrap()).into_iter::<Value>();
-    let (sender, rounds) = mpsc::channel();
-    std::thread::spawn(move || documents.flatten().try_for_each(|round| sender.send(round)));
-    let next_round = || rounds.recv_timeout(Duration::from_secs(120)).unwrap();
-    // In one step, so that a slow machine never sees half a save.
-    let save = |path: &str, text: &str| {
-        project.write("target/draft", text);
-        std::fs::rename(project.path("target/draft"), project.path(path)).unwrap();
-    };
+    let watch = project.watch("sky01");
+    let next_round = || watch.next_round();
+    let save = |path: &str, text: &str| project.save(path, text);
     assert_eq!(ids_with("pass", &next_round()).len(), 3);
 
     for (shader, status) in [
@@ -66,4 +40,49 @@ fn a_save_reruns_its_dependants_and_a_broken_one_does_not_end_it() {
     let round = next_round();
     assert_eq!(ids_with("pass", &round), ["ball/sky01-ssaa2"]);
     assert_eq!(ids_with("fail", &round), ["last/sky01-ssaa2"]);
+}
+
+#[test]
+fn a_save_counts_even_while_the_round_cannot_start() {
+    let project = with_shader(&material("", "vec3f(0.5)"));
+    project.run("update").exits(0);
+    let watch = project.watch("ball/sky01 last/sky01");
+    watch.next_round();
+    for (file, text) in [("ball", "size ="), ("last", &BALL.replace("sphere", "box"))] {
+        project.save(&format!("scenes/{file}.toml"), text);
+        assert!(watch.next_round()["errors"][0].is_string());
+    }
+    project.save("scenes/ball.toml", BALL);
+    assert_eq!(ids_with("fail", &watch.next_round()), ["last/sky01-ssaa2"]);
+}
+
+#[test]
+fn replaced_folders_new_folders_and_goldens_are_watched() {
+    let project = with_shader(&material("", "vec3f(0.5)"));
+    project.run("update").exits(0);
+    let watch = project.watch("custom/sky01");
+    let next_is = |status| eventually(|| ids_with(status, &watch.next_round()).len() == 1);
+    next_is("pass");
+    fs::remove_dir_all(project.path("shaders")).unwrap();
+    next_is("error");
+    project.save("shaders/it.wgsl", material("", "vec3f(0.5)"));
+    next_is("pass");
+    project.save("shaders/framecheck/tonemap.wgsl", "broken");
+    next_is("error");
+    fs::remove_dir_all(project.path("shaders/framecheck")).unwrap();
+    next_is("pass");
+    fs::remove_file(project.path("golden/custom/sky01-ssaa2.png")).unwrap();
+    next_is("new");
+}
+
+#[test]
+fn a_file_that_no_case_reads_starts_no_round() {
+    let project = Project::with_scene("ball", "size =");
+    let watch = project.watch("");
+    watch.next_round();
+    project.save("watch.log", "FAILED");
+    project.save("scenes/notes.txt", "");
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    project.save("scenes/ball.toml", BALL);
+    assert_eq!(ids_with("new", &watch.next_round()).len(), 3);
 }

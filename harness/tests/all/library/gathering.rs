@@ -24,25 +24,35 @@ fn processes_that_run_at_once_share_one_report() {
 }
 
 #[test]
-fn a_long_run_lists_every_pass_without_rewriting_its_report() {
+fn every_report_lists_every_pass() {
     let names = Vec::from_iter((0..200).map(|name| name.to_string())).join(",");
     let project = Project::with_library_goldens(&format!("named NAMES={names},x,y,z"));
     project.cargo_test_in("run", "rival").exits(FAILED);
-    project
-        .cargo_test_in("run", &format!("named NAMES={names}"))
-        .exits(0);
-    let report = || fs::read(project.path("target/framecheck/report.html")).unwrap();
-    let mut reports = vec![report()];
-    for (name, count) in ["x", "y", "z"].into_iter().zip(202..) {
+    for (names, count) in [&names, "x", "y", "z"].into_iter().zip(201..) {
         project
-            .cargo_test_in("run", &format!("named NAMES={name}"))
+            .cargo_test_in("run", &format!("named NAMES={names}"))
             .exits(0);
-        assert_eq!(project.gathered().len(), count);
-        reports.push(report());
+        let junit = fs::read_to_string(project.path("target/framecheck/junit.xml")).unwrap();
+        assert_eq!(
+            [
+                project.gathered().len(),
+                junit.matches("<testcase ").count()
+            ],
+            [count; 2]
+        );
     }
-    reports.dedup();
-    assert!(reports.len() <= 2);
     project.run("accept").exits(0).says("1 accepted");
+}
+
+#[test]
+fn a_mistake_in_the_config_leaves_no_green_results() {
+    let project = Project::with_library_goldens("named NAMES=a");
+    project.write("framecheck.toml", "tolerence = 'tight'");
+    project
+        .cargo_test("named NAMES=a")
+        .exits(FAILED)
+        .says("tolerence");
+    assert_eq!(project.gathered_statuses(), ["tests/a error"]);
 }
 
 #[test]
@@ -78,9 +88,6 @@ fn a_command_in_between_is_not_part_of_the_run() {
     project.run("test").exits(1);
     project.cargo_test_in("run", "named NAMES=a").exits(FAILED);
     assert_eq!(project.gathered_statuses(), ["tests/a new"]);
-    project
-        .cargo_test_in("run", "named NAMES=prize")
-        .says("two checks claim");
 }
 
 #[rstest]

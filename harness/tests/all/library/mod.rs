@@ -48,7 +48,7 @@ impl Project {
     }
 
     /// A run of one process.
-    fn cargo_test(&self, words: &str) -> Outcome {
+    pub fn cargo_test(&self, words: &str) -> Outcome {
         static RUNS: AtomicU32 = AtomicU32::new(0);
         self.cargo_test_in(&RUNS.fetch_add(1, Ordering::Relaxed).to_string(), words)
     }
@@ -61,7 +61,7 @@ impl Project {
         project
     }
 
-    fn gathered(&self) -> Vec<Value> {
+    pub fn gathered(&self) -> Vec<Value> {
         let results = std::fs::read(self.path("target/framecheck/results.json")).unwrap();
         let mut results: Value = serde_json::from_slice(&results).unwrap();
         serde_json::from_value(results["cases"].take()).unwrap()

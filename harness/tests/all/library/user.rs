@@ -1,7 +1,7 @@
 //! Tests such as a user writes. Environment variables stand for edits to them.
 
 use framecheck::image::{GrayImage, ImageBuffer, Luma, Rgb, Rgb32FImage, RgbImage};
-use framecheck::{Snapshot, Tolerance, assert_frame};
+use framecheck::{Format, RawPixels, Snapshot, Tolerance, assert_frame};
 use rstest::rstest;
 
 use super::{blocks, formats};
@@ -127,4 +127,54 @@ fn crowd(#[values(0, 1, 2, 3, 4, 5, 6, 7)] step: u8, #[values(0, 1, 2, 3)] row: 
 #[ignore = "run by the tests beside it"]
 fn all_scenes() {
     framecheck::harness::all(framecheck::__site!());
+}
+
+/// The frames that a scene has just left in `frames/`, as another renderer would hand them over.
+#[test]
+#[ignore = "run by the tests beside it"]
+fn from_files() {
+    let path = |name| format!("frames/yard/{name}.png");
+    let open = |name| framecheck::image::open(path(name)).unwrap().into_rgb8();
+    let (objects, normals, albedo) = (
+        open("channel-object"),
+        open("channel-normal"),
+        open("channel-albedo"),
+    );
+    let reader = png::Decoder::new(std::io::Cursor::new(
+        std::fs::read(path("channel-object")).unwrap(),
+    ));
+    let text = reader.read_info().unwrap().info().utf8_text[0]
+        .get_text()
+        .unwrap();
+    let made: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let names = made["names"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["name"].as_str().unwrap());
+    let (width, height) = objects.dimensions();
+    let floats = |data: &RgbImage, min: f32, step: f32| {
+        let value = |field: u8| min + (f32::from(field) - 1.0) * step;
+        Rgb32FImage::from_fn(width, height, |x, y| Rgb(data[(x, y)].0.map(value)))
+    };
+    let outcome = framecheck::check_frame!(
+        Snapshot::new(open("sky01-ssaa1"))
+            .objects(
+                GrayImage::from_fn(width, height, |x, y| Luma([objects[(x, y)][2]])),
+                names
+            )
+            .channel("normal", floats(&normals, -1.0, 0.008))
+            .channel("albedo", floats(&albedo, 0.0, 0.004))
+    );
+    assert!(outcome.is_ok(), "{:?}", outcome.unwrap_err().causes());
+}
+
+#[test]
+#[ignore = "run by the tests beside it"]
+fn raw_bytes() {
+    let mut bytes = [100; 256 * 16];
+    bytes[256 * 8 + 8] = setting("STRAY").unwrap_or(100);
+    let pixels = RawPixels::new(&bytes, 24, 16, Format::R8Unorm).stride(256);
+    let adapter: String = setting("ADAPTER").unwrap();
+    assert_frame!("raw", Snapshot::new(pixels).adapter(&adapter, "1.0"));
 }

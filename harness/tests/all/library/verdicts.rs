@@ -109,3 +109,21 @@ fn a_test_that_needs_an_adapter_fails_without_one() {
         .exits(FAILED)
         .says("no graphics adapter matches `abacus`");
 }
+
+#[test]
+fn bytes_that_name_their_adapter_get_its_tolerance_and_its_golden() {
+    let project = Project::with_library_goldens("raw ADAPTER=First");
+    project.cargo_test("raw ADAPTER=First").exits(0);
+    assert_eq!(project.gathered()[0]["tolerance"], "tight");
+    project.cargo_test("raw ADAPTER=Second").exits(0);
+    assert_eq!(project.gathered()[0]["tolerance"], "portable");
+
+    project.write("framecheck.toml", "tolerance = 'exact'");
+    project
+        .cargo_test("raw ADAPTER=Second STRAY=200")
+        .exits(FAILED);
+    project.run("accept --for-adapter").exits(0);
+    assert!(project.path("golden/@second/tests/raw.png").exists());
+    project.cargo_test("raw ADAPTER=Second STRAY=200").exits(0);
+    project.cargo_test("raw ADAPTER=First").exits(0);
+}

@@ -13,6 +13,7 @@ fn listing(project: &Project, folder: &str) -> Vec<String> {
     let name = |path: &std::path::Path| path.strip_prefix(&root).unwrap().display().to_string();
     entries
         .map(|entry| name(entry.unwrap().path()).replace('\\', "/"))
+        .filter(|name| !name.starts_with(".framecheck"))
         .collect()
 }
 
@@ -63,12 +64,16 @@ fn a_file_of_the_users_is_not_overwritten(#[case] name: &str, #[case] option: &s
 }
 
 #[rstest]
-fn results_cannot_have_other_files_removed(
+fn a_manifest_cannot_have_other_files_removed(
     #[values("notes.txt", "failures/../notes.txt")] file: &str,
 ) {
     let project = project_with(json!({ "cases": [failing("wall/a", "wall")] }));
     project.run("merge run --out mine").exits(1);
-    project.edit("mine/results.json", "failures/wall/a.actual.png", file);
+    project.edit(
+        "mine/.framecheck/manifest",
+        "failures/wall/a.actual.png",
+        file,
+    );
     project.write("mine/notes.txt", "mine");
     project.run("merge run --out mine").exits(1);
     assert_eq!(text(&project, "mine/notes.txt"), "mine");

@@ -57,7 +57,7 @@ fn names_stay_text_in_the_summary_and_the_log() {
     );
     project.write("summary.md", "An earlier step.\n\n");
     let outcome = on_github(&project, "merge run").exits(2);
-    insta::assert_snapshot!(text(&project, "summary.md"), @r#"
+    insta::assert_snapshot!(with_any_run(&text(&project, "summary.md")), @r#"
     An earlier step.
 
     ### ❌ framecheck: 1 error, 1 failed
@@ -74,7 +74,7 @@ fn names_stay_text_in_the_summary_and_the_log() {
 
     Download the run's output and open its `report.html`. To accept every frame in it:
 
-    <pre>framecheck accept --from ARTIFACT.zip</pre>
+    <pre>framecheck accept --from ARTIFACT.zip --run ID</pre>
     "#);
 
     let (before, rest) = outcome.stdout.split_once("::stop-commands::").unwrap();

@@ -63,3 +63,26 @@ fn ignore_rules_gain_the_output_folder_once(#[case] before: &str, #[case] after:
     project.run("init").exits(0);
     assert_eq!(text(&project, ".gitignore"), after);
 }
+
+#[test]
+fn a_project_inside_another_is_said_to_be() {
+    let project = Project::empty();
+    assert!(
+        !project
+            .run("init")
+            .exits(0)
+            .stdout
+            .contains("another project")
+    );
+    assert!(
+        !project
+            .run("init")
+            .exits(0)
+            .stdout
+            .contains("another project")
+    );
+    project
+        .run("-C tools/viewer init")
+        .exits(0)
+        .says("inside another project");
+}

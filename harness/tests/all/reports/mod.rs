@@ -85,7 +85,14 @@ fn text(project: &Project, path: &str) -> String {
 /// What it printed, as if the command were installed.
 fn printed(outcome: Outcome) -> String {
     let program = shlex::try_quote(env!("CARGO_BIN_EXE_framecheck")).unwrap();
-    outcome.stdout.replace(&*program, "framecheck")
+    with_any_run(&outcome.stdout.replace(&*program, "framecheck"))
+}
+
+fn with_any_run(text: &str) -> String {
+    match text.split_once("--run ") {
+        Some((before, after)) => format!("{before}--run ID{}", &after[12..]),
+        None => text.into(),
+    }
 }
 
 /// Runs the command that `outcome` suggests under `label`, split as a shell would split it.

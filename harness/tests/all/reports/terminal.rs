@@ -44,7 +44,7 @@ fn the_summary_states_each_cause_once() {
        images  target/framecheck/failures
        report  target/framecheck/report.html
         rerun  framecheck test 'castle/{sky01-ssaa4,sky02-ssaa4,sky07-ssaa4,sky10-ssaa4,sky16-ssaa4,sky20-ssaa4}'
-       accept  framecheck accept 'castle/*'
+       accept  framecheck accept --run ID 'castle/*'
 
     FAILED: 1 error, 2 could not be checked, 6 failed, 1 skipped as allowed, 12 passed in 3.2 s
     "#);
@@ -116,16 +116,16 @@ fn junit_counts_every_outcome_and_escapes_names() {
     insta::assert_snapshot!(text(&project, "target/framecheck/junit.xml"), @r#"
     <?xml version="1.0" encoding="UTF-8"?>
     <testsuites name="framecheck" tests="5" skipped="1" failures="1" errors="2" time="0.000">
-        <testsuite name="framecheck" tests="1" skipped="0" errors="1" failures="0">
+        <testsuite name="framecheck" tests="1" skipped="0" failures="0" errors="1">
             <testcase name="error 1" classname="framecheck">
                 <error message="no adapter">no adapter</error>
             </testcase>
         </testsuite>
-        <testsuite name="wall" tests="4" skipped="1" errors="1" failures="1">
+        <testsuite name="wall" tests="4" skipped="1" failures="1" errors="1">
             <testcase name="wall/a" classname="wall"/>
             <testcase name="wall/b" classname="wall">
                 <failure message="`&lt;/script&gt;&lt;b&gt;]]&gt;&amp;amp; `|*[x](y)%0A" type="normal">`&lt;/script&gt;&lt;b&gt;]]&gt;&amp;amp; `|*[x](y)%0A
-    ::error::`: normals changed by up to 31°
+    ::error::�[2J`: normals changed by up to 31°
     640 pixels differ
     tolerance tight: the same driver</failure>
             </testcase>
@@ -153,6 +153,7 @@ fn the_suggested_commands_select_exactly_the_failures(
 
     let outcome = Outcome::of(project.command("test --out").arg("my output")).exits(1);
     assert_eq!(ids(&follow(&project, &outcome, "rerun").exits(1)), [&*id]);
+    let outcome = Outcome::of(project.command("test --out").arg("my output")).exits(1);
     assert_eq!(ids(&follow(&project, &outcome, "accept").exits(0)), [&*id]);
     project.run("test").exits(0).says("2 passed");
 }

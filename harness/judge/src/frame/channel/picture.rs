@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use image::{DynamicImage, Rgb, RgbImage};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Channel, floats, once_a_run};
 use crate::frame::{Frame, Name, is_float};
@@ -116,9 +117,9 @@ impl Channel {
 
 /// The name gives the colour, and parts and instances vary it a little.
 fn name_colour(name: &Name) -> Colour {
-    let base = *blake3::hash(name.name.as_bytes()).as_bytes();
+    let base = xxh3_64(name.name.as_bytes()).to_le_bytes();
     let whole = name.part.is_none() && name.instance.is_none();
-    let shift = *blake3::hash(name.to_string().as_bytes()).as_bytes();
+    let shift = xxh3_64(name.to_string().as_bytes()).to_le_bytes();
     [0, 1, 2].map(|i| 24 + base[i] % 168 + if whole { 32 } else { shift[i] % 64 })
 }
 

@@ -11,9 +11,10 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Document, commands, folder, words};
-use crate::check::Run;
+use super::{Document, commands, words};
+use crate::Results;
 use crate::disk;
+use crate::output::{self, Output, PROBE};
 use payload::Payload;
 
 macro_rules! scripts {
@@ -56,34 +57,29 @@ struct Page<'a> {
     embedded: bool,
 }
 
-/// Writes the report into `out`, beside the images that it shows.
-pub fn write(run: &Run, out: &Path) -> Result<()> {
+/// Writes the copies of the images that the page's pixel probe reads.
+pub(crate) fn write_probes(run: &Results, output: &Output) -> Result<()> {
+    let out = output.folder();
     let save_probe = |(file, channel): (&str, _)| {
-        let (image, script) = (out.join(file), out.join(probe_script(file)));
+        let (image, script) = (out.join(file), format!("{PROBE}/{file}.js"));
         // Library tests write the report again after each failure.
-        if modified(&script) > modified(&image) {
+        if modified(&out.join(&script)) > modified(&image) {
             return Ok(());
         }
         match Payload::read(&image, channel) {
-            Ok(payload) => disk::write_with(&script, |file| payload.write_script(file)),
+            Ok(payload) => output.write_with(&script, |file| payload.write_script(file)),
             // The page says that the image is gone, and the verdict stands.
             Err(_) => Ok(()),
         }
     };
     payload::probed(run)
         .into_par_iter()
-        .try_for_each(save_probe)?;
-    disk::write(&out.join(folder::REPORT), page(run, false))
-}
-
-/// What `write` puts in the folder beside the page.
-pub fn scripts(run: &Run) -> impl Iterator<Item = String> {
-    payload::probed(run).into_keys().map(probe_script)
+        .try_for_each(save_probe)
 }
 
 /// Writes the report to `path` as one file, with the images from `out` inside it.
-pub fn single_file(run: &Run, out: &Path, path: &Path) -> Result<()> {
-    folder::refuse_foreign(path, shell::GENERATOR)?;
+pub fn single_file(run: &Results, out: &Path, path: &Path) -> Result<()> {
+    output::refuse_foreign(path, shell::GENERATOR)?;
     disk::write_with(path, |html| {
         html.write_all(page(run, true).as_bytes())?;
         payload::all(run)
@@ -99,15 +95,8 @@ fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|file| file.modified()).ok()
 }
 
-fn probe_script(image: &str) -> String {
-    format!("probe/{image}.js")
-}
-
-fn page(run: &Run, embedded: bool) -> String {
-    let acceptable = run
-        .cases
-        .iter()
-        .filter(|case| commands::is_acceptable(case));
+pub(crate) fn page(run: &Results, embedded: bool) -> String {
+    let acceptable = run.cases.iter().filter(|case| case.is_acceptable());
     let acceptable = acceptable.map(|case| {
         let (scene, name) = words::split_id(&case.id);
         (&*case.id, commands::literal(scene), commands::literal(name))

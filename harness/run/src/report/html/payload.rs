@@ -11,7 +11,7 @@ use image::{DynamicImage, RgbImage};
 use serde::{Serialize, Serializer};
 
 use super::shell;
-use crate::check::Run;
+use crate::Results;
 use crate::frame::{Channel, Encoding, Frame, is_float};
 
 const PNG: &str = "image/png";
@@ -94,7 +94,7 @@ fn as_url<S: Serializer>(png: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
 }
 
 /// The images that the pixel probe reads.
-pub fn probed(run: &Run) -> Images<'_> {
+pub fn probed(run: &Results) -> Images<'_> {
     let lit = run
         .cases
         .iter()
@@ -111,7 +111,7 @@ pub fn probed(run: &Run) -> Images<'_> {
 }
 
 /// Those, and the images that the page only shows.
-pub fn all(run: &Run) -> Images<'_> {
+pub fn all(run: &Results) -> Images<'_> {
     let cases = run.cases.iter().filter_map(|case| case.artifacts.as_ref());
     let cases = cases.flat_map(|case| [&case.golden, &case.actual, &case.heat_map]);
     let channels = run.channels.values().flatten();

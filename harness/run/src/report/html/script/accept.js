@@ -93,7 +93,8 @@ function refresh() {
     showState(/** @type {HTMLInputElement} */ (input));
   }
   const source = from.value === "" ? [] : ["--from", from.value];
-  command.textContent = ["framecheck", "accept", ...source, ...filters()].map(quote).join(" ");
+  const words = ["framecheck", "accept", "--run", run.run, ...source, ...filters()];
+  command.textContent = words.map(quote).join(" ");
   number.textContent = `${count(ticked.size, "case")} ticked`;
   copyButton.textContent = "Copy command";
   acceptBar.hidden = ticked.size === 0;

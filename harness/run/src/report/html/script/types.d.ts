@@ -74,6 +74,8 @@ interface Encoding {
 }
 
 interface Page {
+  /** The run's id. */
+  run: string;
   cases: Case[];
   groups: Group[];
   channels: Record<string, Channel[]>;
