@@ -24,6 +24,7 @@ pub struct Layer {
     pub components: Vec<(char, Samples)>,
 }
 
+#[derive(PartialEq)]
 pub enum Samples {
     Float(Vec<f32>),
     Whole(Vec<u32>),

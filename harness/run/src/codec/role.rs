@@ -55,7 +55,7 @@ const DATA_PARTS: &str = "albedo glosscol transcol glossycolor transmissioncolor
     motion velocity vector position tangent mist mask matte index rough direction duv dpd";
 const LIGHT_PARTS: &str = "diffuse diffdir diffind spec gloss transdir transind transmission \
     emissi environment background direct volume sss subsurface coat sheen reflect refract light \
-    radiance occlusion caustic bloom shadowcatcher combined beauty rgba noisy denoised";
+    radiance occlusion caustic bloom shadowcatcher combined beauty rgba noisy denoised image integrator";
 
 impl Role {
     /// Only the last part of a name such as `ViewLayer.Normal` counts.

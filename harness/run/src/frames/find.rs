@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use super::notes::{NotesFile, SHARED};
-use super::parts::aliased;
+use super::reader::aliased;
 use super::{Aliases, Companion, FrameFiles};
 use crate::codec::{Role, is_picture};
 

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
+use super::meaning::Candidate;
 use super::notes::Notes;
-use super::parts::{Candidate, Reader};
+use super::reader::Reader;
 use super::{FrameFiles, Part};
 use crate::codec;
 use crate::frame::{Kind, Raster};

@@ -2,9 +2,13 @@
 
 mod cryptomatte;
 mod find;
+mod layers;
 mod load;
+mod meaning;
 mod notes;
-mod parts;
+mod reader;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -84,9 +84,9 @@ fn without_averages(ids: &[f32], width: usize) -> Vec<f32> {
     };
     let whole = Vec::from_iter(ids.iter().map(|id| {
         let whole = id.round();
-        (whole >= 0.0 && (id - whole).abs() <= 1e-3 + 1e-5 * whole).then_some(whole)
+        (whole >= 0.0 && (id - whole).abs() <= 0.1 + 1e-5 * whole).then_some(whole)
     }));
-    // An average is now and then whole by chance, but then its neighbours are not the same.
+    // An average can be nearly whole by chance, but only on a line along the edge.
     let solid = Vec::from_iter((0..ids.len()).map(|pixel| {
         let alike = around(pixel, 1).filter(|&near| whole[near] == whole[pixel]);
         whole[pixel].filter(|_| alike.count() > 3)
@@ -96,6 +96,8 @@ fn without_averages(ids: &[f32], width: usize) -> Vec<f32> {
         None if !id.is_finite() => id,
         None => (around(pixel, FILTER_REACH).filter_map(|near| solid[near]))
             .min_by(|a, b| (a - id).abs().total_cmp(&(b - id).abs()))
+            // The background may show only through a gap that is thinner than the filter.
+            .map(|nearest| if id < nearest / 2.0 { 0.0 } else { nearest })
             .unwrap_or(id.round().max(0.0)),
     };
     ids.iter().enumerate().map(resolve).collect()

@@ -1,6 +1,8 @@
 //! The formats that goldens are never stored in.
 
 mod pfm;
+#[cfg(test)]
+mod tests;
 mod tiff;
 mod tiff_page;
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use image::DynamicImage;
 use image::metadata::Orientation;
 use tiff::TiffError;
-use tiff::decoder::{Decoder, DecodingResult, Limits};
+use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::tags::{PhotometricInterpretation as Model, Tag};
 
 use super::MAX_BYTES;
@@ -63,10 +63,14 @@ fn pictures(mut bytes: Vec<u8>, extent: Extent) -> Result<Vec<DynamicImage>> {
 }
 
 fn open(bytes: &[u8]) -> Result<Reader<'_>> {
+    Ok(Decoder::new(Cursor::new(bytes))?.with_limits(limits()))
+}
+
+fn limits() -> Limits {
     let mut limits = Limits::default();
     limits.decoding_buffer_size = MAX_BYTES.try_into().unwrap_or(usize::MAX);
     limits.intermediate_buffer_size = limits.decoding_buffer_size;
-    Ok(Decoder::new(Cursor::new(bytes))?.with_limits(limits))
+    limits
 }
 
 fn describe(reader: &mut Reader) -> Result<Page> {
@@ -105,9 +109,17 @@ fn relabel_as_grey(bytes: &mut [u8], directory: usize) -> Option<()> {
 
 fn samples(reader: &mut Reader, page: &Page) -> Result<Samples> {
     let mut buffer = DecodingResult::U8(Vec::new());
-    let layout = reader.read_image_to_buffer(&mut buffer)?;
-    if buffer.as_buffer(0).byte_len() < layout.complete_len {
+    let layout = reader.image_buffer_layout()?;
+    buffer.resize_to(&layout, &limits())?;
+    let mut target = buffer.as_buffer(0);
+    if target.byte_len() < layout.complete_len {
         return Err(error::out_of_memory());
+    }
+    match reader.get_chunk_type() {
+        ChunkType::Tile if layout.planes > 1 => {
+            read_planar_tiles(reader, page, target.as_bytes_mut())?;
+        }
+        _ => reader.read_image_bytes(target.as_bytes_mut())?,
     }
     let planes = layout.planes;
     fn floats<T>(all: Vec<T>, planes: usize, convert: impl Fn(T) -> f32) -> Samples {
@@ -131,6 +143,29 @@ fn samples(reader: &mut Reader, page: &Page) -> Result<Samples> {
             return Err(error::unsupported(what));
         }
     })
+}
+
+/// The `tiff` crate trims the bottom tiles of the first plane only, and overruns with the others.
+fn read_planar_tiles(reader: &mut Reader, page: &Page, planes: &mut [u8]) -> Result<()> {
+    let ((width, height), (tile_width, tile_height)) = (page.size, reader.chunk_dimensions());
+    let (across, down) = (width.div_ceil(tile_width), height.div_ceil(tile_height));
+    let bytes = |pixels: u32| (pixels as usize * page.bits).div_ceil(8);
+    let mut tile = 0;
+    for plane in planes.chunks_exact_mut(bytes(width) * height as usize) {
+        for (y, x) in (0..down).flat_map(|y| (0..across).map(move |x| (y, x))) {
+            let mut samples = reader.read_chunk(tile)?;
+            let samples = samples.as_buffer(0);
+            let length = bytes(reader.chunk_data_dimensions(tile).0);
+            let rows = plane
+                .chunks_exact_mut(bytes(width))
+                .skip((y * tile_height) as usize);
+            for (row, part) in rows.zip(samples.as_bytes().chunks_exact(length)) {
+                row[bytes(x * tile_width)..][..length].copy_from_slice(part);
+            }
+            tile += 1;
+        }
+    }
+    Ok(())
 }
 
 /// Gives a byte to each sample of 1, 2 or 4 bits. A row of `samples` starts on a whole byte.
