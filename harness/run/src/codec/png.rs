@@ -62,49 +62,39 @@ fn next_image(reader: &mut Reader<impl BufRead + Seek>) -> Result<DynamicImage> 
     let (color, depth) = reader.output_color_type();
     let (whole, interlaced) = (reader.info().size(), reader.info().interlaced);
     let count = whole.0 as usize * whole.1 as usize * color.samples();
-    // The decoder lays an interlaced frame out in rows as long as the whole picture's.
-    let layout = |part: &png::OutputInfo| match interlaced {
-        true => whole,
-        false => (part.width, part.height),
+    let (mut bytes, mut shorts) = (Vec::new(), Vec::<u16>::new());
+    let part = if depth == BitDepth::Sixteen {
+        shorts = vec![0; count];
+        reader.next_frame(bytemuck::cast_slice_mut(&mut shorts))?
+    } else {
+        bytes = vec![0; count];
+        reader.next_frame(&mut bytes)?
     };
+    // The decoder lays an interlaced frame out in rows as long as the whole picture's.
+    let part = (part.width, part.height);
+    let (width, height) = if interlaced { whole } else { part };
+    let used = width as usize * height as usize * color.samples();
+    bytes.truncate(used);
+    shorts.truncate(used);
+    for sample in &mut shorts {
+        *sample = u16::from_be(*sample);
+    }
 
     use DynamicImage::*;
-    let (image, part) = if depth == BitDepth::Sixteen {
-        let mut data = vec![0u16; count];
-        let part = reader.next_frame(bytemuck::cast_slice_mut(&mut data))?;
-        for sample in &mut data {
-            *sample = u16::from_be(*sample);
-        }
-        let (width, height) = layout(&part);
-        data.truncate(width as usize * height as usize * color.samples());
-        let image = match color {
-            ColorType::Grayscale => ImageBuffer::from_raw(width, height, data).map(ImageLuma16),
-            ColorType::GrayscaleAlpha => {
-                ImageBuffer::from_raw(width, height, data).map(ImageLumaA16)
-            }
-            ColorType::Rgba => ImageBuffer::from_raw(width, height, data).map(ImageRgba16),
-            _ => ImageBuffer::from_raw(width, height, data).map(ImageRgb16),
-        };
-        (image, part)
-    } else {
-        let mut data = vec![0u8; count];
-        let part = reader.next_frame(&mut data)?;
-        let (width, height) = layout(&part);
-        data.truncate(width as usize * height as usize * color.samples());
-        let image = match color {
-            ColorType::Grayscale => ImageBuffer::from_raw(width, height, data).map(ImageLuma8),
-            ColorType::GrayscaleAlpha => {
-                ImageBuffer::from_raw(width, height, data).map(ImageLumaA8)
-            }
-            ColorType::Rgba => ImageBuffer::from_raw(width, height, data).map(ImageRgba8),
-            _ => ImageBuffer::from_raw(width, height, data).map(ImageRgb8),
-        };
-        (image, part)
+    let image = match (depth, color.samples()) {
+        (BitDepth::Sixteen, 1) => ImageBuffer::from_raw(width, height, shorts).map(ImageLuma16),
+        (BitDepth::Sixteen, 2) => ImageBuffer::from_raw(width, height, shorts).map(ImageLumaA16),
+        (BitDepth::Sixteen, 3) => ImageBuffer::from_raw(width, height, shorts).map(ImageRgb16),
+        (BitDepth::Sixteen, _) => ImageBuffer::from_raw(width, height, shorts).map(ImageRgba16),
+        (_, 1) => ImageBuffer::from_raw(width, height, bytes).map(ImageLuma8),
+        (_, 2) => ImageBuffer::from_raw(width, height, bytes).map(ImageLumaA8),
+        (_, 3) => ImageBuffer::from_raw(width, height, bytes).map(ImageRgb8),
+        (_, _) => ImageBuffer::from_raw(width, height, bytes).map(ImageRgba8),
     };
     let image = image.context("its pixels do not fit its size")?;
-    Ok(match layout(&part) == (part.width, part.height) {
+    Ok(match (width, height) == part {
         true => image,
-        false => image.crop_imm(0, 0, part.width, part.height),
+        false => image.crop_imm(0, 0, part.0, part.1),
     })
 }
 
