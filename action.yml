@@ -1,5 +1,5 @@
 name: framecheck
-description: Render a project's scenes on lavapipe, compare them with its goldens, and upload the report
+description: Render a project's scenes and sources on lavapipe, compare them with its goldens, and upload the report
 
 inputs:
   directory:
@@ -11,6 +11,9 @@ inputs:
   arguments:
     description: Filters and options, one on each line, such as `--shard=1/4`. No shell reads them.
     default: ""
+  against-base:
+    description: With `true`, a pull request is tested against its base, rendered on the same runner
+    default: "false"
   artifact:
     description: The name under which the output folder is uploaded
     default: framecheck
@@ -82,8 +85,18 @@ runs:
         COMMAND: ${{ inputs.command }}
         ARGUMENTS: ${{ inputs.arguments }}
         OUT: ${{ steps.prepare.outputs.out }}
+        BASE: ${{ inputs.against-base == 'true' && inputs.command == 'test' && github.event.pull_request.base.sha || '' }}
       run: |
         mapfile -t arguments < <(tr -d '\r' <<< "$ARGUMENTS" | grep .)
+        if [ -n "$BASE" ]; then
+          # GitHub's merge commit may be on a newer base than the event names.
+          parents=$(git -C "$DIRECTORY" cat-file commit HEAD | sed -n '/^$/q; s/^parent //p')
+          if [ "$(git -C "$DIRECTORY" rev-parse HEAD)" = "$GITHUB_SHA" ] && [ "$(wc -l <<< "$parents")" = 2 ]; then
+            BASE=$(head -n 1 <<< "$parents")
+          fi
+          git -C "$DIRECTORY" cat-file -e "$BASE" 2> /dev/null || git -C "$DIRECTORY" fetch --no-tags --depth 1 origin "$BASE"
+          arguments=(--against "$BASE" "${arguments[@]}")
+        fi
         framecheck -C "$DIRECTORY" --out "$OUT" "$COMMAND" "${arguments[@]}"
 
     - if: ${{ !cancelled() && steps.prepare.outputs.out && (failure() || inputs.upload == 'always') }}

@@ -43,6 +43,9 @@ mod asset;
 mod scene;
 
 #[cfg(feature = "scenes")]
+mod git;
+
+#[cfg(feature = "scenes")]
 mod pool;
 
 #[cfg(feature = "scenes")]

@@ -8,6 +8,7 @@ use std::ops::{Deref, DerefMut};
 use std::path::Path;
 use std::process::{Child, Command};
 
+use framecheck_run::{Project, disk};
 use tempfile::TempDir;
 
 /// A child that is killed on drop, with every process that it started.
@@ -40,7 +41,6 @@ impl Supervised {
 
 impl ScratchFolder {
     pub fn new_in(parent: &Path) -> io::Result<Self> {
-        std::fs::create_dir_all(parent)?;
         let folder = TempDir::with_prefix_in("framecheck-", parent)?;
         // The second try is for a child that was still writing there.
         let remove = r#"rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }"#;
@@ -48,6 +48,15 @@ impl ScratchFolder {
             _watchdog: Watchdog::start(remove, folder.path())?,
             folder,
         })
+    }
+
+    /// In the project's cache, which git is told to ignore.
+    pub fn in_cache(project: &Project) -> anyhow::Result<Self> {
+        let rules = project.cache().join(".gitignore");
+        if !rules.exists() {
+            disk::write(&rules, "*\n")?;
+        }
+        Ok(Self::new_in(&project.cache())?)
     }
 
     pub fn path(&self) -> &Path {

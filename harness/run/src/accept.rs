@@ -17,6 +17,8 @@ pub struct Acceptance<'a> {
     pub run: Option<&'a str>,
     /// The frames override the shared goldens on their own adapter alone.
     pub for_adapter: bool,
+    /// The frames become further valid goldens, beside those that there are.
+    pub also: bool,
     /// The results come from elsewhere, so they may name no file outside the project.
     pub is_download: bool,
     /// Reads a file, given its path in the run's output folder.
@@ -58,7 +60,7 @@ impl Acceptance<'_> {
         }
         // A passing channel offers a fresh table of names, which is true of its view's goldens only
         // once they are all accepted.
-        settled.retain(|view| !self.for_adapter && !unsettled.contains(view));
+        settled.retain(|view| !self.for_adapter && !self.also && !unsettled.contains(view));
         let tables = run.cases.iter().filter(|case| {
             case.status == Status::Pass && case.artifacts.is_some() && settled.contains(&case.view)
         });
@@ -88,11 +90,27 @@ impl Acceptance<'_> {
             "{} has changed since this frame was compared with it; test again",
             compared.name
         );
-        let slot = match self.for_adapter {
-            true => Store::of(self.root).adapter_slot(&case.id, &frame)?,
-            false => compared,
+        let store = Store::of(self.root);
+        let alternatives = store.alternatives(&case.id, &frame);
+        if self.also
+            && alternatives
+                .iter()
+                .any(|it| it.bytes().is_ok_and(|it| it.as_ref() == Some(&bytes)))
+        {
+            return Ok(result);
+        }
+        let slot = match (self.for_adapter, self.also && current.is_some()) {
+            (true, _) => store.adapter_slot(&case.id, &frame)?,
+            (_, true) => store.new_alternative(&case.id, &frame),
+            _ => compared,
         };
         result.notes.extend(slot.replace(&frame, &bytes)?);
+        if case.status != Status::Pass && artifacts.golden_file.is_none() {
+            result.message = store
+                .remove_alternatives(&case.id, &slot, &frame)?
+                .into_iter()
+                .reduce(|a, b| a + "; " + &b);
+        }
         result.written = true;
         Ok(result)
     }
@@ -122,8 +140,8 @@ impl Acceptance<'_> {
             return Store::of(self.root).slot(&case.id, frame);
         };
         ensure!(
-            !self.for_adapter,
-            "`compare` keeps no golden for one adapter"
+            !self.for_adapter && !self.also,
+            "`compare` has one golden for each frame"
         );
         let path = self.root.join(file);
         let is_inside = check_id(&file.to_string_lossy().replace('\\', "/")).is_ok()

@@ -3,11 +3,28 @@
 use aho_corasick::AhoCorasick;
 use anyhow::{Context, Result};
 use globset::{Glob, GlobSet, GlobSetBuilder};
+use serde::Deserialize;
 
 /// Substrings or globs; an id that any of them matches is selected, and with none every id is.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Vec<String>")]
 pub struct Filter {
     substrings: AhoCorasick,
     globs: GlobSet,
+}
+
+impl TryFrom<Vec<String>> for Filter {
+    type Error = String;
+
+    fn try_from(patterns: Vec<String>) -> Result<Self, String> {
+        Self::new(&patterns).map_err(|error| format!("{error:#}"))
+    }
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self::new(&[]).expect("there is no pattern to be wrong")
+    }
 }
 
 impl Filter {

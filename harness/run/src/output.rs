@@ -33,6 +33,7 @@ const SIGNATURES: [(&str, &str); 3] = [
     (REPORT, html::shell::GENERATOR),
 ];
 
+#[derive(Clone)]
 pub struct Output {
     folder: PathBuf,
     store: Store,

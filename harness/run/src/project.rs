@@ -11,7 +11,7 @@ use toml::Spanned;
 use crate::compare::{Limits, Rect, Tolerance};
 use crate::golden::{self, Store};
 use crate::text_file::{Source, any_case};
-use crate::{ExpectedFailure, Rules};
+use crate::{ExpectedFailure, Override, Rules};
 
 pub const CONFIG: &str = "framecheck.toml";
 const FRAME_TIMEOUT: Duration = Duration::from_secs(60);
@@ -66,6 +66,8 @@ macro_rules! table_with_rules {
             limits: Option<Limits>,
             #[serde(default)]
             expected_failures: Vec<ExpectedFailure>,
+            #[serde(default)]
+            overrides: Vec<Override>,
         }
 
         impl $name {
@@ -76,6 +78,7 @@ macro_rules! table_with_rules {
                     mask: self.mask.as_ref().map(|it| existing(it, file)).transpose()?,
                     limits: self.limits.clone(),
                     expected_failures: self.expected_failures.clone(),
+                    overrides: self.overrides.clone(),
                 })
             }
         }

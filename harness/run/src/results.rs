@@ -41,6 +41,8 @@ pub struct CaseResult {
     pub causes: Vec<Cause>,
     /// Such as "the driver differs from the golden's: ...".
     pub notes: Vec<String>,
+    /// The frame and its golden come from drivers that are known to differ.
+    pub other_driver: bool,
     /// Whether a second render gave the same bytes, where one was made.
     pub repeatable: Option<bool>,
     /// The file that defines the case, relative to the project.

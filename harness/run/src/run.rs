@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::compare::Tolerance;
 use crate::golden::{self, Store};
 use crate::output::{self, Output};
-use crate::{Location, Project, Results, Status};
+use crate::{Base, Location, Project, Recording, Results, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -44,8 +44,15 @@ impl From<Mode> for Settings {
 }
 
 /// A run that has begun. [`Run::view`] and [`Run::check`] take its frames.
+#[derive(Clone)]
 pub struct Run {
     pub project: Project,
+    /// Its frames stand in for the goldens that have not changed since.
+    pub base: Option<Base>,
+    /// Earlier renders of this run's own frames.
+    pub repeats: Vec<Recording>,
+    /// Frames go here, and are not judged.
+    pub(crate) recording: Option<Recording>,
     pub(crate) settings: Settings,
     pub(crate) store: Store,
     pub(crate) output: Output,
@@ -105,6 +112,21 @@ impl Run {
         Self::new(location, settings)
     }
 
+    /// The same run, but one that only keeps its frames.
+    pub fn recording(&self, recording: &Recording) -> Self {
+        Self {
+            recording: Some(recording.clone()),
+            settings: Mode::Judge.into(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether the last test in the output folder found a frame that does not repeat.
+    pub fn follows_unrepeatable(&self) -> bool {
+        let last = output::read(self.output.folder()).unwrap_or_default();
+        last.cases.iter().any(|case| case.repeatable == Some(false))
+    }
+
     pub fn mode(&self) -> Mode {
         self.settings.mode
     }
@@ -126,6 +148,9 @@ impl Run {
     pub(crate) fn new(location: &Location, settings: Settings) -> Result<Self> {
         Ok(Self {
             project: location.project()?,
+            base: None,
+            repeats: Vec::new(),
+            recording: None,
             settings,
             store: Store::of(&location.root),
             output: Output::at(location)?,

@@ -190,8 +190,6 @@ impl Placer {
                 casts_shadow,
             });
         }
-        world.files.sort();
-        world.files.dedup();
         world
     }
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::budget::Budget;
 use super::material::{Material, SAME_UV};
 use super::mesh::Mesh;
-use super::model::{Model, ModelLayout, model_files};
+use super::model::{Model, ModelLayout};
 use super::shape;
 use super::texture::Texture;
 use super::world::World;
@@ -65,10 +65,6 @@ impl<'a> Resources<'a> {
         }
         let texture = Texture::load(scene, name, srgb)?;
         (self.budget.count_texture(&texture)).map_err(|why| scene.error(given.span(), why))?;
-        let file = given.file.as_ref();
-        self.world
-            .files
-            .extend(file.map(|file| scene.resolve(file.span(), file)));
         let index = self.world.textures.len();
         self.world.textures.push(texture);
         self.textures.insert((name, srgb), index);
@@ -120,7 +116,6 @@ impl<'a> Resources<'a> {
             let message = format!("cannot load `{}`: {why:#}", **file);
             self.scene.error(file.span(), message)
         })?;
-        self.world.files.extend(model_files(&path));
         let layout = Rc::new(self.add_model(model));
         self.models.insert(path, layout.clone());
         Ok(layout)

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::PathBuf;
 
 use glam::{Affine3A, Vec3};
 
@@ -27,8 +26,6 @@ pub struct World {
     pub bounds: Bounds,
     /// The box around the instances that cast shadows; `None` if none does.
     pub caster_bounds: Option<Bounds>,
-    /// The models and images that it was made from.
-    pub files: Vec<PathBuf>,
     /// The scene's textures, as indices into `textures`. Empty unless it has passes to read them.
     pub named_textures: BTreeMap<String, usize>,
     /// Each object and part, with how many instances it has.

@@ -28,6 +28,9 @@ pub struct Args {
     /// Keep the shared goldens, and override them on the frames' adapter alone
     #[arg(long)]
     for_adapter: bool,
+    /// Keep the goldens, and add these frames as further valid ones
+    #[arg(long, conflicts_with = "for_adapter")]
+    also: bool,
 }
 
 impl Args {
@@ -62,6 +65,7 @@ impl Args {
             run: self.run.as_deref(),
             is_download: self.from.is_some(),
             filter: &filter,
+            also: self.also,
             for_adapter: self.for_adapter,
             read: &mut |file| output.read(file),
         };
@@ -89,7 +93,8 @@ fn print(Results { cases, .. }: &Results) {
             console::warn(&format!("refused {id}: {why}"));
         } else if case.written {
             written += 1;
-            console::say(&format!("accepted {id}"));
+            let more = case.message.as_ref().map(|more| format!("; {more}"));
+            console::say(&format!("accepted {id}{}", more.unwrap_or_default()));
         }
     }
     console::say(&match (written, refused) {

@@ -111,11 +111,17 @@ impl Checking {
         }
     }
 
-    pub fn print(&self, run: &Results, location: &Location, json: bool) {
+    /// `more` has the command's own options that a rerun must repeat.
+    pub fn print(&self, run: &Results, location: &Location, json: bool, more: &[String]) {
         if self.metrics && !json {
             report::print_figures(run);
         }
-        let options = [self.rendering.device.words(), self.strictness.words()].concat();
+        let options = [
+            self.rendering.device.words(),
+            self.strictness.words(),
+            more.into(),
+        ]
+        .concat();
         report::print(run, location, json, &options);
     }
 }

@@ -4,7 +4,9 @@ use anyhow::Result;
 
 use super::Common;
 use super::options::{Checking, Selection};
-use crate::suite::Plan;
+use crate::suite::{Checker, Plan};
+
+const SUSPECT_REPEATS: u32 = 3;
 use framecheck_run::{Mode, Run};
 
 /// Render the scenes, run the sources, and write the goldens that are missing, damaged or failing
@@ -22,6 +24,10 @@ pub struct Args {
     /// Write goldens that stand in for the shared ones on this adapter alone
     #[arg(long)]
     for_adapter: bool,
+    /// Render each frame N times, and refuse those that vary by more than their tolerance
+    /// [default: 3 if the last test found one that does not repeat, or else 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    repeat: Option<u32>,
     #[command(flatten)]
     checking: Checking,
 }
@@ -36,12 +42,21 @@ impl Args {
         let results = Run::perform(&location, settings, |run| {
             let plan = Plan::load(&run.project)?;
             let work = plan.filter(&self.selection.filters)?;
-            let (mut results, _) =
-                work.check(run, &mut self.checking.rendering.device(), &|_| ())?;
+            let mut device = self.checking.rendering.device();
+            let usual = if run.follows_unrepeatable() {
+                SUSPECT_REPEATS
+            } else {
+                1
+            };
+            let mut checker = Checker {
+                repeat: self.repeat.unwrap_or(usual),
+                ..Checker::new(run, &mut device)
+            };
+            let mut results = checker.check(work)?;
             results.errors.extend(plan.errors());
             Ok(results)
         })?;
-        self.checking.print(&results, &location, common.json);
+        self.checking.print(&results, &location, common.json, &[]);
         Ok(results.exit_code())
     }
 }

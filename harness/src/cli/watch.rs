@@ -36,7 +36,7 @@ impl Args {
         };
         let done = |outcome: Result<Results>| {
             match outcome {
-                Ok(run) => self.checking.print(&run, &location, common.json),
+                Ok(run) => self.checking.print(&run, &location, common.json, &[]),
                 Err(error) => common.print_error(&error),
             }
             console::warn("watching for changes; Ctrl-C stops");

@@ -66,10 +66,7 @@ impl Baseline {
         let start = Instant::now();
         let (jobs, mut results) = thread.runnable(&runs[0], jobs);
         let mut cases = thread.each(&jobs, |rendered| {
-            let programs = rendered
-                .rendered
-                .iter()
-                .flat_map(|it| it.ingredients.programs.clone());
+            let programs = rendered.rendered.iter().flat_map(|it| it.programs.clone());
             let (job, case, programs) = (rendered.job, rendered.case, Vec::from_iter(programs));
             (job, case, programs, judge(runs, rendered, None))
         });

@@ -1,6 +1,5 @@
 //! A scene's meshes and textures on the GPU.
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
@@ -18,7 +17,6 @@ pub struct GpuScene<'a> {
     gpu: &'a Gpu,
     pub scene: &'a Scene,
     pub world: Arc<World>,
-    pub files: Arc<[PathBuf]>,
     /// Each mesh's vertex and index buffers.
     pub meshes: Vec<[wgpu::Buffer; 2]>,
     textures: Vec<GpuTexture>,
@@ -53,7 +51,6 @@ impl<'a> GpuScene<'a> {
         Ok(Self {
             gpu,
             scene,
-            files: world.files.as_slice().into(),
             meshes: meshes.collect::<Result<_>>()?,
             textures: textures.collect(),
             world: world.into(),

@@ -1,13 +1,12 @@
 //! Keeps several frames in flight, so that the GPU never waits for the CPU.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 use super::recorder::Submission;
-use super::rendered::{Conversion, Ingredients, Rendered};
+use super::rendered::{Conversion, Rendered};
 use crate::gpu::Gpu;
 
 /// How many cases may be in flight: enough to cover a pipeline's creation, and to take all of a
@@ -18,7 +17,6 @@ const DEPTH: usize = 12;
 pub struct SubmittedCase {
     /// All the work that the case needs, its own last.
     pub submissions: Vec<Arc<Submission>>,
-    pub assets: Arc<[PathBuf]>,
     /// Copies the readbacks out. OpenGL allows one thread at a time, so this stays on the renderer's.
     pub collect: Box<dyn FnOnce() -> Result<Conversion>>,
 }
@@ -97,10 +95,7 @@ impl SubmittedCase {
         Ok(Rendered {
             frame: (self.collect)()?,
             timings,
-            ingredients: Ingredients {
-                programs,
-                assets: self.assets,
-            },
+            programs,
         })
     }
 }

@@ -39,5 +39,5 @@ mod view_values;
 pub use contract::requirements;
 pub use dependencies::dependencies;
 pub use job::Job;
-pub use rendered::{Ingredients, Rendered};
+pub use rendered::Rendered;
 pub use renderer::Renderer;

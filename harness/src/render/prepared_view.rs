@@ -86,7 +86,6 @@ impl<'a> PreparedView<'a> {
     ) -> SubmittedCase {
         SubmittedCase {
             submissions: [&self.submissions, submissions].concat(),
-            assets: self.gpu_scene.files.clone(),
             collect: Box::new(collect),
         }
     }

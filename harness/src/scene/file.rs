@@ -21,7 +21,7 @@ use crate::compare::{Limits, Rect, Tolerance};
 use crate::frame::Channel;
 use crate::phrase::unknown;
 use crate::text_file::any_case;
-use framecheck_run::{ExpectedFailure, Rules};
+use framecheck_run::{ExpectedFailure, Override, Rules};
 
 /// A framecheck scene. Colours are sRGB, angles are degrees, and Y is up.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -65,6 +65,8 @@ pub struct File {
     limits: Option<Limits>,
     /// Cases that are known to fail on one adapter.
     expected_failures: Vec<ExpectedFailure>,
+    /// Another tolerance, or a larger allowance, for some cases.
+    overrides: Vec<Override>,
 
     /// The values to try. Each combination is a case.
     pub(super) matrix: At<Matrix>,
@@ -120,6 +122,7 @@ pub fn load(name: &str, path: &Path) -> Result<Scene> {
             mask: file.mask.map(|mask| sources.resolve(mask.span(), &mask)),
             limits: file.limits,
             expected_failures: file.expected_failures,
+            overrides: file.overrides,
         },
         custom_channels,
         objects: file.objects,

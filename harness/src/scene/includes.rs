@@ -118,12 +118,13 @@ impl SceneFiles {
 
 /// Tables gain or replace whole entries, the lists of things grow, and other values are replaced.
 fn merge<'a>(merged: &mut DeTable<'a>, table: DeTable<'a>) {
-    const GROWING: [&str; 5] = [
+    const GROWING: [&str; 6] = [
         "objects",
         "passes",
         "requires",
         "ignore",
         "expected_failures",
+        "overrides",
     ];
     for (key, mut value) in table {
         let earlier = merged.remove(&key).map(toml::Spanned::into_inner);

@@ -37,9 +37,9 @@ pub use sky::*;
 pub use texture::*;
 pub use value::*;
 
-use framecheck_run::Rules;
 use crate::frame::Channel;
 use crate::text_file::Source;
+use framecheck_run::Rules;
 use includes::SceneFiles;
 
 /// Colours are linear from here on.

@@ -55,7 +55,7 @@ pub fn compose(files: &Files, permutation: &Permutation) -> Result<ParsedModule>
     });
     let locator = Locator::Linked(linked);
     let module = module.map_err(|(span, message)| locator.error(span, None, message))?;
-    Ok(ParsedModule::new(files, module, code, sources, locator))
+    Ok(ParsedModule::new(module, code, sources, locator))
 }
 
 struct Linker<'a> {

@@ -42,7 +42,7 @@ pub fn parse(files: &Files, source: Source, request: &EntryPoint) -> Result<Pars
     });
     let locator = Locator::Expanded(text);
     let module = module.map_err(|(span, message)| locator.error(span, None, message))?;
-    Ok(ParsedModule::new(files, module, code, sources, locator))
+    Ok(ParsedModule::new(module, code, sources, locator))
 }
 
 fn describe(text: &Expanded, span: naga::Span, kind: &ErrorKind) -> String {

@@ -161,13 +161,7 @@ pub fn compile(
     unbound_tables(&mut module, &text.code);
     narrow_storage_images(&mut module);
     let (code, sources) = (spirv.hash(), text.sources.clone());
-    let mut parsed = ParsedModule::new(
-        files,
-        module,
-        code,
-        sources,
-        Locator::Compiled(text, spirv.lines),
-    );
+    let mut parsed = ParsedModule::new(module, code, sources, Locator::Compiled(text, spirv.lines));
     parsed.semantics = spirv.semantics;
     Ok(parsed)
 }

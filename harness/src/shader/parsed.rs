@@ -1,6 +1,6 @@
 //! A parsed module that is not yet validated.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
@@ -22,24 +22,18 @@ pub struct ParsedModule {
     /// A hash of what naga parsed.
     pub code: blake3::Hash,
     pub sources: Vec<Arc<Source>>,
-    pub files: Vec<PathBuf>,
     pub locator: Locator,
     pub semantics: Semantics,
 }
 
 impl ParsedModule {
     pub fn new(
-        files: &Files,
         module: naga::Module,
         code: blake3::Hash,
         sources: Vec<Arc<Source>>,
         locator: Locator,
     ) -> Self {
         Self {
-            files: sources
-                .iter()
-                .filter_map(|it| files.on_disk(&it.path))
-                .collect(),
             module,
             code,
             sources,
@@ -57,7 +51,6 @@ impl ParsedModule {
             module,
             code: spirv.hash(),
             sources: Vec::new(),
-            files: files.on_disk(path).into_iter().collect(),
             locator: Locator::Binary(path.into()),
             semantics: spirv.semantics,
         })

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::Display;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -31,8 +30,6 @@ pub struct Program {
     pub constants: BTreeMap<String, f64>,
     /// The bindings that an entry point uses, by group and then by binding.
     pub bindings: Vec<Binding>,
-    /// Its sources and their imports, where they are on disk.
-    pub files: Vec<PathBuf>,
     /// Its sources and their imports, built-in ones too, with paths from the project. The root is first.
     pub sources: Vec<Arc<Source>>,
     pub(super) info: ModuleInfo,
@@ -84,7 +81,6 @@ impl Program {
             module,
             constants: BTreeMap::new(),
             bindings: Vec::new(),
-            files: parsed.files,
             sources: parsed.sources,
             info,
             locator,

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use framecheck_run::golden::{self, Store};
 use framecheck_run::{CONFIG, Digest, Project, SourceConfig};
 use rayon::prelude::*;
 
-use super::Plan;
+use super::plan::Plan;
+use crate::git::git;
 use crate::render;
 use crate::sources::scenes::RenderThread;
 use crate::stamp::files_below;
@@ -73,15 +73,9 @@ pub fn digest(project: &Project, plan: &Plan, options: &[String], views: &[Strin
         .iter()
         .any(|source| !source.command.is_empty())
     {
-        for arguments in [["ls-files", "--stage"], ["diff", "--no-ext-diff"]] {
-            let git = Command::new("git")
-                .args(arguments)
-                .arg(".")
-                .current_dir(&project.root)
-                .output();
-            lines.push(golden::hash(
-                &git.map(|output| output.stdout).unwrap_or_default(),
-            ));
+        for arguments in [["ls-files", "--stage", "."], ["diff-files", "--patch", "."]] {
+            let listing = git(&project.root, None, &arguments).unwrap_or_default();
+            lines.push(golden::hash(listing.as_bytes()));
         }
     }
     Digest {

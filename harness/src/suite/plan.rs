@@ -9,7 +9,6 @@ use framecheck_run::golden::{Orphan, Store, file_key};
 use framecheck_run::{CONFIG, Filter, Location, Project};
 use image::DynamicImage;
 
-use super::work::{Work, no_match};
 use crate::frame::Channel;
 use crate::gpu::Choice;
 use crate::render::Job;
@@ -24,8 +23,29 @@ pub struct Plan {
     pub sources: Vec<ExternalSource>,
 }
 
+/// The selected cases.
+pub struct Work {
+    pub jobs: Vec<Job>,
+    pub sources: Vec<ExternalSource>,
+    /// Selects among the sources' cases, which are known only once they have run.
+    pub wanted: Box<dyn Fn(&str) -> bool + Send + Sync>,
+    /// Filters that have matched nothing so far, and must match one of those cases.
+    pub unmatched: Vec<String>,
+}
+
 impl Plan {
     pub fn load(project: &Project) -> Result<Self> {
+        let plan = Self::read(project)?;
+        ensure!(
+            plan.scenes.len() + plan.broken.len() + plan.sources.len() > 0,
+            "no scene in {}, and no source in {CONFIG}; `framecheck init` starts a project",
+            project.root.join("scenes").display()
+        );
+        Ok(plan)
+    }
+
+    /// It may be empty.
+    pub(super) fn read(project: &Project) -> Result<Self> {
         let sources = project
             .sources
             .iter()
@@ -48,11 +68,6 @@ impl Plan {
                 Err(error) => plan.broken.push((name, format!("{error:#}"))),
             }
         }
-        ensure!(
-            plan.scenes.len() + plan.broken.len() + plan.sources.len() > 0,
-            "no scene in {}, and no source in {CONFIG}; `framecheck init` starts a project",
-            project.root.join("scenes").display()
-        );
         Ok(plan)
     }
 
@@ -129,7 +144,6 @@ impl Plan {
             sources,
             wanted: Box::new(move |id| filter.matches(id)),
             unmatched,
-            shard: None,
         })
     }
 
@@ -149,6 +163,12 @@ impl Plan {
                 || (folders.iter().any(|it| key.starts_with(it)) && !gone.contains(key))
         })
     }
+}
+
+/// A filter that matches nothing is a mistake that would otherwise pass. `errors` may be why.
+pub fn no_match(pattern: &str, errors: Vec<String>) -> String {
+    let hint = format!("no case matches the filter `{pattern}`; `framecheck list` shows them all");
+    [errors, vec![hint]].concat().join("\n")
 }
 
 /// Gives `each` the frames that `filter` selects, on a device of their own. For the benchmarks.

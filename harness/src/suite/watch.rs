@@ -14,7 +14,9 @@ use anyhow::{Result, bail};
 use framecheck_run::golden::Store;
 use framecheck_run::{CONFIG, CaseResult, Location, Results, Run, Settings, disk};
 
-use super::{Plan, inputs};
+use super::check::Checker;
+use super::inputs;
+use super::plan::Plan;
 use crate::sources::scenes::Device;
 use crate::stamp::{Stamps, files_below, stamps};
 
@@ -122,7 +124,11 @@ impl Watcher<'_> {
             HashMap::<_, _>::from_iter(cases.chain(sources.into_iter().map(|it| (it.clone(), it))));
         self.passed.retain(|id, _| !tried.contains_key(id));
 
-        let (mut results, _) = work.check(run, device, observe)?;
+        let mut results = Checker {
+            observe,
+            ..Checker::new(run, device)
+        }
+        .check(work)?;
         for case in results.cases.iter().filter(|case| case.exit_code() != 0) {
             tried.remove(&case.id);
             tried.remove(case.id.split('/').next().unwrap_or_default());

@@ -3,6 +3,8 @@
 mod bad_shaders;
 mod leftovers;
 mod never_falsely_green;
+#[cfg(unix)]
+mod variation;
 mod watch;
 
 use std::collections::BTreeSet;

@@ -1,6 +1,7 @@
 //! Tests through the command line and the public API, in one binary so that they link once.
 
 mod accept;
+mod against;
 mod commands;
 mod compare;
 mod diagnosis;

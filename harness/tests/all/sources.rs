@@ -186,7 +186,7 @@ fn a_killed_run_leaves_no_command_and_no_frames() {
             && fs::read_dir(project.path("target/framecheck-cache"))
                 .unwrap()
                 .count()
-                == 0
+                == 1
     });
 }
 

@@ -10,7 +10,13 @@ impl Frame {
     pub fn digest(&self) -> String {
         let mut hasher = Xxh3::new();
         hasher.update(self.image.as_bytes());
-        hasher.update(format!("{:?}", self.names()).as_bytes());
+        hasher.update(
+            format!(
+                "{:?}",
+                (self.image.width(), self.image.color(), self.names())
+            )
+            .as_bytes(),
+        );
         format!("{:032x}", hasher.digest128())
     }
 }

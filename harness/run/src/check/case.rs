@@ -1,6 +1,5 @@
-//! Checks one frame against its golden.
+//! Acts on one frame's verdict: leaves its pictures, or writes its golden.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fs;
 
@@ -8,22 +7,11 @@ use anyhow::{Context, Result};
 use image::{GenericImageView, ImageFormat};
 
 use super::artifacts::Original;
+use super::reference::Comparison;
 use super::{Checked, FilePair, Subject, ViewCheck};
-use crate::compare::{Criteria, judge};
-use crate::diagnose::{Difference, LitEvidence};
+use crate::diagnose::LitEvidence;
 use crate::frame::{Frame, Paletted};
-use crate::golden::{self, Golden, Slot};
-use crate::{Artifacts, CaseResult, ExpectedFailure, Mode, Status, codec, disk};
-
-/// A subject beside its golden.
-pub struct Comparison<'a> {
-    view: &'a ViewCheck<'a>,
-    subject: &'a Subject<'a>,
-    slot: Slot,
-    /// The stored golden's file, as it was compared.
-    bytes: Option<Vec<u8>>,
-    golden: Golden<Cow<'a, Frame>>,
-}
+use crate::{Artifacts, CaseResult, ExpectedFailure, Mode, Status, codec, disk, golden};
 
 impl ViewCheck<'_> {
     /// The frame as its golden would hold it.
@@ -40,65 +28,38 @@ impl ViewCheck<'_> {
     }
 }
 
-impl<'a> Comparison<'a> {
-    pub fn new(view: &'a ViewCheck, subject: &'a Subject) -> Result<Self> {
-        let (slot, bytes, golden) = match subject.files {
-            Some(files) => {
-                let golden = files.golden.map(Cow::Borrowed);
-                (
-                    Slot::of_file(files.golden_file),
-                    None,
-                    golden.map_or(Golden::Missing, Golden::Whole),
-                )
-            }
-            None => {
-                let slot = view.run.store.slot(&subject.case.id, subject.frame)?;
-                let bytes = slot.bytes()?;
-                let golden = match slot.decode(bytes.as_deref())? {
-                    Golden::Missing => Golden::Missing,
-                    Golden::Whole(frame) => Golden::Whole(Cow::Owned(frame)),
-                    Golden::Damaged(error) => Golden::Damaged(error),
-                };
-                (slot, bytes, golden)
-            }
-        };
-        Ok(Self {
-            view,
-            subject,
-            slot,
-            bytes,
-            golden,
-        })
-    }
-
-    pub fn golden(&self) -> Option<&Frame> {
-        self.golden.whole().map(|frame| &**frame)
-    }
-
+impl Comparison<'_> {
     pub fn check(&self, checked: &mut Checked) -> Result<()> {
         let Subject { case, frame, .. } = *self.subject;
         let (mode, result) = (self.view.run.mode(), &mut checked.result);
-        let criteria = self.view.criteria(self.golden(), frame, result)?;
-        let heat_map = self.judge(&criteria, result);
+        let criteria = self.criteria(result)?;
+        let heat_map = self.judge(&criteria, result)?;
         let ignored = criteria.whole_mask(frame.image.dimensions());
-        if let Err(place) = frame.ensure_finite(self.subject.channel(), ignored.as_deref()) {
+        let not_finite = frame
+            .ensure_finite(self.subject.channel(), ignored.as_deref())
+            .err();
+        if let Some(place) = not_finite {
             result.set(Status::Fail, place.to_string());
             checked.not_finite = Some(place).filter(|_| case.samples.is_none_or(|it| it == 1));
+        }
+        if not_finite.is_some() || !self.repeats_enough(result)? {
             if mode == Mode::Test {
                 result.artifacts = Some(self.write_pictures(heat_map)?);
+                result.withhold_frame();
             }
             return Ok(());
         }
-        let matched = result.status == Status::Pass;
+        // A pass with a message is one beside something other than its golden.
+        let (matched, is_plain) = (result.status == Status::Pass, result.message.is_none());
         checked.differs = heat_map.is_some();
-        if let Some(expected) = self.expected_failure()? {
+        if let Some(expected) = self.expected_failure() {
             result.expect_failure(expected);
         }
         match mode {
             Mode::Judge => {}
             Mode::Test if matched => {
                 self.add_evidence(LitEvidence::of_pass(case.samples));
-                if let Some(fresh) = self.with_fresh_table() {
+                if let Some(fresh) = self.with_fresh_table().filter(|_| is_plain) {
                     result.artifacts = Some(self.offer(&fresh, Artifacts::default())?);
                 }
             }
@@ -113,7 +74,7 @@ impl<'a> Comparison<'a> {
                     self.view.view.has_channels || LitEvidence::is_in(golden, frame)
                 };
                 let golden = self
-                    .golden()
+                    .reference()
                     .filter(|_| checked.differs && case.channel.is_none());
                 if let Some(golden) = golden.filter(is_telling) {
                     self.add_evidence(LitEvidence::of_failure(golden, frame, case.samples));
@@ -123,8 +84,9 @@ impl<'a> Comparison<'a> {
                 // A known failure is no reason to replace the golden that other adapters pass.
                 if force || (!matched && (for_adapter || !result.allowed)) {
                     self.replace(&self.view.stored(self.subject), for_adapter, result)?;
-                } else if let Some(fresh) =
-                    self.with_fresh_table().filter(|_| matched && !for_adapter)
+                } else if let Some(fresh) = self
+                    .with_fresh_table()
+                    .filter(|_| matched && is_plain && !for_adapter)
                 {
                     self.replace(&fresh, false, result)?;
                     result.message = Some("its table of names was out of date".into());
@@ -132,29 +94,6 @@ impl<'a> Comparison<'a> {
             }
         }
         Ok(())
-    }
-
-    /// Gives back the heat map, which is not part of a result.
-    fn judge(&self, criteria: &Criteria, result: &mut CaseResult) -> Option<Paletted> {
-        let frame = self.subject.frame;
-        let verdict = match (&self.golden, self.subject.channel()) {
-            (Golden::Whole(golden), Some(it)) => Difference::verdict(it, golden, frame, criteria),
-            (Golden::Whole(golden), None) => judge(&golden.image, &frame.image, criteria),
-            (Golden::Missing, _) => {
-                result.set(Status::New, format!("{} is missing", self.slot.name));
-                return None;
-            }
-            (Golden::Damaged(error), _) => {
-                result.set(Status::Error, format!("{error:#}"));
-                return None;
-            }
-        };
-        result.status = match verdict.failure {
-            Some(_) => Status::Fail,
-            None => Status::Pass,
-        };
-        (result.message, result.figures) = (verdict.failure, verdict.figures);
-        verdict.heat_map
     }
 
     fn add_evidence(&self, evidence: LitEvidence) {
@@ -168,16 +107,13 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn expected_failure(&self) -> Result<Option<&ExpectedFailure>> {
+    /// They are about a driver beside the golden, so none applies beside the base revision.
+    fn expected_failure(&self) -> Option<&ExpectedFailure> {
         let made = self.subject.frame.provenance.as_ref();
         let adapter = made.map_or("", |made| &made.adapter);
         let rules = [self.view.view.rules, &self.view.run.project.rules];
-        for expected in rules.iter().flat_map(|rules| &rules.expected_failures) {
-            if expected.covers(&self.subject.case.id, adapter)? {
-                return Ok(Some(expected));
-            }
-        }
-        Ok(None)
+        let mut expected = rules.into_iter().flat_map(|rules| &rules.expected_failures);
+        expected.find(|it| self.base.is_none() && it.covers(&self.subject.case.id, adapter))
     }
 
     /// The picture of an 8-bit or 16-bit lit frame is also the file to accept.
@@ -185,9 +121,9 @@ impl<'a> Comparison<'a> {
         let Subject { case, frame, files } = *self.subject;
         let stored = files.is_none().then(|| self.view.stored(self.subject));
         let file = |path| Some(path).filter(|_| files.is_none_or(|it| it.is_whole_file));
-        let golden = self.golden().map(|frame| Original {
+        let golden = self.reference().map(|frame| Original {
             frame,
-            file: file(self.slot.path()),
+            file: file(self.slot.path()).filter(|_| self.base.is_none()),
         });
         let actual = Original {
             frame: stored.as_ref().unwrap_or(frame),
@@ -260,13 +196,22 @@ impl<'a> Comparison<'a> {
         if slot.bytes()?.as_ref() != Some(&bytes) {
             result.notes = Vec::from_iter(slot.replace(frame, &bytes)?);
             result.written = true;
+            if result.status != Status::Pass {
+                result.notes.extend(store.remove_alternatives(
+                    &self.subject.case.id,
+                    slot,
+                    frame,
+                )?);
+            }
         }
         Ok(())
     }
 
     /// The stored golden with today's digests, if its own would mislead a later diagnosis.
     fn with_fresh_table(&self) -> Option<Frame> {
-        let golden = self.golden().filter(|_| self.subject.files.is_none())?;
+        let golden = self
+            .reference()
+            .filter(|_| self.subject.files.is_none() && self.base.is_none())?;
         golden.names().iter().find(|name| name.digest.is_some())?;
         let today = self.subject.frame.names().iter();
         let today: HashMap<_, _> = today.map(|name| (name.key(), name)).collect();
@@ -282,10 +227,6 @@ impl<'a> Comparison<'a> {
 }
 
 impl CaseResult {
-    pub(super) fn set(&mut self, status: Status, message: String) {
-        (self.status, self.message) = (status, Some(message));
-    }
-
     fn expect_failure(
         &mut self,
         ExpectedFailure {

@@ -5,35 +5,69 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use image::{GenericImageView, GrayImage, Luma};
 
-use super::ViewCheck;
+use super::{Subject, ViewCheck};
 use crate::compare::{Criteria, Tolerance};
 use crate::frame::{Frame, Provenance};
-use crate::{CaseResult, codec};
+use crate::{Base, CaseResult, codec};
 
 impl ViewCheck<'_> {
-    /// Where there is a golden, also records in `result` the tolerance, why it applies, and what
-    /// differs between the makers of the two frames.
+    /// Where there is a `reference`, also records in `result` the tolerance, why it applies, and
+    /// what differs between the makers of the two frames. `base` is where the reference comes from.
     pub(super) fn criteria(
         &self,
-        golden: Option<&Frame>,
-        actual: &Frame,
+        &Subject {
+            case,
+            frame: actual,
+            ..
+        }: &Subject,
+        reference: Option<&Frame>,
+        base: Option<&Base>,
         result: &mut CaseResult,
     ) -> Result<Criteria> {
         let (rules, shared) = (self.view.rules, &self.run.project.rules);
+        let overrides = rules.overrides.iter().chain(&shared.overrides);
+        let overrides = Vec::from_iter(overrides.filter(|it| it.cases.matches(&case.id)));
+        // A whole project forgives other drivers, and the base revision has none.
+        let is_for_drivers = |it: &Tolerance| matches!(it, Tolerance::Tight | Tolerance::Portable);
         let settings = [
             (self.run.settings.tolerance, "set by --tolerance"),
+            (
+                overrides.iter().find_map(|it| it.tolerance),
+                "set for this case",
+            ),
             (rules.tolerance, "set by the scene, source or test"),
-            (shared.tolerance, "set by framecheck.toml"),
+            (
+                shared
+                    .tolerance
+                    .filter(|it| base.is_none() || !is_for_drivers(it)),
+                "set by framecheck.toml",
+            ),
+            (
+                base.map(|_| Tolerance::Rounding),
+                "both frames were rendered here",
+            ),
         ];
-        let made = golden.and_then(|golden| golden.provenance.as_ref());
+        let made = reference.and_then(|reference| reference.provenance.as_ref());
         let makers = made.zip(actual.provenance.as_ref());
         let (tolerance, reason) = settings
             .into_iter()
             .find_map(|(tolerance, reason)| Some((tolerance?, reason)))
             .unwrap_or_else(|| default_tolerance(makers));
-        result.tolerance = golden.map(|_| tolerance);
-        result.tolerance_reason = golden.map(|_| reason.into());
+        let allowance = overrides
+            .iter()
+            .find_map(|it| it.allowance.zip(it.reason.as_ref()));
+        let reasons = [
+            Some(reason.to_owned()),
+            allowance.map(|(factor, why)| format!("{factor}× its allowance ({why})")),
+            base.map(|base| format!("against {}", base.name)),
+        ];
+        result.tolerance = reference.map(|_| tolerance);
+        result.tolerance_reason =
+            reference.map(|_| Vec::from_iter(reasons.into_iter().flatten()).join("; "));
         result.notes = makers.map_or_else(Vec::new, |(golden, actual)| notes(golden, actual));
+        result.other_driver = makers.is_some_and(|(golden, actual)| {
+            !golden.adapter.is_empty() && !actual.adapter.is_empty()
+        }) && default_tolerance(makers).0 == Tolerance::Portable;
         let mask = rules.mask.as_ref().or(shared.mask.as_ref());
         let limits = rules.limits.as_ref().or(shared.limits.as_ref());
         let mut limits = limits.cloned().unwrap_or_default();
@@ -42,6 +76,7 @@ impl ViewCheck<'_> {
             ignore: [&rules.ignore[..], &shared.ignore].concat(),
             mask: mask.map(|path| read_mask(path, actual)).transpose()?,
             limits,
+            allowance: allowance.map_or(1.0, |(factor, _)| factor),
             metrics: self.run.settings.metrics,
             ..tolerance.into()
         })

@@ -3,11 +3,14 @@
 mod artifacts;
 mod case;
 mod criteria;
+mod reference;
+mod repeat;
 mod view;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub(crate) use reference::NOT_THE_CAUSE;
 pub use view::ViewCheck;
 
 use crate::frame::{Channel, Frame, Maker, NotFinite};

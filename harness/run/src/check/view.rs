@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
-use super::case::Comparison;
+use super::reference::Comparison;
 use super::{Case, Checked, Subject, View};
 use crate::diagnose::{Difference, Evidence, LitEvidence};
 use crate::frame::{Channel, Frame};
@@ -42,7 +42,17 @@ impl ViewCheck<'_> {
     /// Safe to call from many threads.
     pub fn check(&self, subject: &Subject) -> Checked {
         let mut checked = self.unchecked(subject.case, Status::Error, "");
-        let outcome = Comparison::new(self, subject).and_then(|it| it.check(&mut checked));
+        let outcome = match &self.run.recording {
+            Some(recording) => {
+                checked.result.status = Status::Pass;
+                recording.write(
+                    &subject.case.id,
+                    &subject.frame.digest(),
+                    &self.stored(subject),
+                )
+            }
+            None => Comparison::new(self, subject).and_then(|it| it.check(&mut checked)),
+        };
         if let Err(error) = outcome {
             checked.result.set(Status::Error, format!("{error:#}"));
             checked.result.allowed = false;
@@ -116,6 +126,10 @@ impl ViewCheck<'_> {
         let causes = evidence.causes();
         for Checked { result, .. } in cases.iter_mut().filter(|case| case.differs) {
             result.causes.clone_from(&causes);
+            if result.other_driver {
+                let details = result.causes.iter_mut().map(|cause| &mut cause.detail);
+                details.chain(&mut result.message).for_each(hedge);
+            }
             result
                 .notes
                 .extend((!self.view.has_channels).then(|| NO_CHANNELS.into()));
@@ -138,13 +152,13 @@ impl ViewCheck<'_> {
     ) -> Result<ChannelArtifacts> {
         // A golden that cannot be used is its own case's failure, and here only less evidence.
         let comparison = Comparison::new(self, subject).ok();
-        let mut golden = comparison.as_ref().and_then(Comparison::golden).cloned();
+        let mut golden = comparison.as_ref().and_then(Comparison::reference).cloned();
         let (actual, mut changed) = (self.stored(subject), false);
-        if let Some(golden) = &mut golden {
+        if let Some((golden, comparison)) = golden.as_mut().zip(comparison) {
             if channel.is_id() {
                 golden.borrow_names(subject.frame);
             }
-            let criteria = self.criteria(Some(golden), &actual, &mut CaseResult::default())?;
+            let criteria = comparison.criteria(&mut CaseResult::default())?;
             let difference = Difference::new(channel, golden, &actual, &criteria);
             changed = difference.as_ref().is_none_or(Difference::fails);
             let size = differences.first().map(|first| first.size);
@@ -155,6 +169,17 @@ impl ViewCheck<'_> {
                 .output
                 .write_channel(&subject.case.id, channel, golden.as_ref(), &actual)?;
         Ok(ChannelArtifacts { changed, ..files })
+    }
+}
+
+/// Another driver may be all that differs, so a finding is not asserted.
+fn hedge(finding: &mut String) {
+    let verbs = ["moved or", " changed", "appeared, on", "vanished, from"];
+    if let Some(at) = verbs
+        .iter()
+        .find_map(|verb| Some(finding.find(verb)? + usize::from(verb.starts_with(' '))))
+    {
+        finding.insert_str(at, "may have ");
     }
 }
 

@@ -3,6 +3,7 @@
 mod id;
 mod slot;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,8 @@ use crate::frame::{Frame, Maker};
 /// Holds the goldens of library tests.
 pub const LIBRARY_FOLDER: &str = "tests";
 const EXTENSIONS: [&str; 2] = ["png", "exr"];
+/// Starts the name of each folder of alternative goldens.
+const ALSO: &str = "@also-";
 /// Starts the name of a file that is still being written.
 const UNFINISHED: &str = ".framecheck-";
 
@@ -78,6 +81,48 @@ impl Store {
         let folder = made.and_then(|made| id::adapter_folder(&made.adapter));
         let folder = folder.context("the frame does not say which adapter made it")?;
         Ok(self.at(&format!("{folder}/{id}"), frame))
+    }
+
+    /// The other valid goldens of a case.
+    pub(crate) fn alternatives(&self, id: &str, frame: &Frame) -> Vec<Slot> {
+        let folders = self.0.read_dir().into_iter().flatten().flatten();
+        let folders = folders.filter_map(|entry| entry.file_name().into_string().ok());
+        let folders = BTreeSet::from_iter(folders.filter(|name| name.starts_with(ALSO)));
+        let slots = folders
+            .iter()
+            .map(|folder| self.at(&format!("{folder}/{id}"), frame));
+        slots.filter(|slot| slot.path().exists()).collect()
+    }
+
+    /// The place for one more.
+    pub(crate) fn new_alternative(&self, id: &str, frame: &Frame) -> Slot {
+        let mut slots = (1..).map(|number| self.at(&format!("{ALSO}{number}/{id}"), frame));
+        slots
+            .find(|slot| !slot.path().exists())
+            .expect("the numbers never end")
+    }
+
+    /// Call after `replaced` took a new look, since the old look's alternatives would let a return
+    /// to it pass. Gives a note for each.
+    pub(crate) fn remove_alternatives(
+        &self,
+        id: &str,
+        replaced: &Slot,
+        frame: &Frame,
+    ) -> Result<Vec<String>> {
+        let is_shared = !replaced.name.starts_with("golden/@");
+        let stale = self
+            .alternatives(id, frame)
+            .into_iter()
+            .filter(|_| is_shared);
+        let remove = |slot: Slot| {
+            crate::disk::remove(slot.path())?;
+            Ok(format!(
+                "removed {}, an alternative to the old golden",
+                slot.name
+            ))
+        };
+        stale.map(remove).collect()
     }
 
     /// A case has one golden, so one in another format or spelling is the one to compare and replace.

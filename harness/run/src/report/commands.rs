@@ -64,6 +64,20 @@ impl Commands {
         self.command("test", &self.rerun_options, filters)
     }
 
+    /// Offered where a failure may be only this driver's doing.
+    pub fn against(&self, run: &Results) -> Option<String> {
+        let is_in_doubt = |case: &CaseResult| {
+            case.other_driver && case.status == Status::Fail && case.exit_code() != 0
+        };
+        let is_offered = run.cases.iter().any(is_in_doubt)
+            && !self.rerun_options.iter().any(|it| it == "--against");
+        let rerun = self.rerun(run).filter(|_| is_offered)?;
+        Some(format!(
+            "{rerun} --against HEAD\nThe goldens are another driver's. This renders a revision here, and so \
+             tells your change from that; name the last one that passed."
+        ))
+    }
+
     /// Accepts the frames that failed the run, and no other.
     pub fn accept(&self, run: &Results) -> Option<String> {
         let unsettled = run.cases.iter().filter(|case| case.status != Status::Pass);

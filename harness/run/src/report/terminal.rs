@@ -1,11 +1,13 @@
 //! Plain text for a terminal, a log or a failing test.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::commands::{Commands, nearby};
 use super::console::printable;
 use super::group::{self, Group};
 use super::words::{self, Outcome};
+use crate::check::NOT_THE_CAUSE;
 use crate::output::{self, FAILURES, REPORT};
 use crate::phrase;
 use crate::{CaseResult, Results};
@@ -30,10 +32,12 @@ pub fn summary(run: &Results, out: &Path, commands: &Commands) -> String {
         text.entry("remove", &commands.plain("prune"));
         text.gap();
     }
+    text.remarks(run);
     text.timings(run);
     text.setting(run, &run.cases);
     text.files(&run.cases, out);
     text.entries("rerun", commands.rerun(run));
+    text.entries("against", commands.against(run));
     text.entries("accept", commands.accept(run));
     text.gap();
     let verdict = if run.exit_code() == 0 { "ok" } else { "FAILED" };
@@ -128,6 +132,38 @@ impl Text {
             self.some("", group.cases.iter().map(own));
         } else if group.cases.len() > 1 || group.cause.is_some() {
             self.entry("", &group.extent());
+        }
+    }
+
+    /// What there is to say of the cases that passed.
+    fn remarks(&mut self, run: &Results) {
+        let mut remarks = BTreeMap::<_, Vec<_>>::new();
+        for case in run
+            .cases
+            .iter()
+            .filter(|case| Outcome::of(case) == Outcome::Passed)
+        {
+            let varies = (case.repeatable == Some(false))
+                .then_some("it does not repeat, but its tolerance covers that");
+            let notes = case
+                .notes
+                .iter()
+                .map(String::as_str)
+                .filter(|note| note.ends_with(NOT_THE_CAUSE));
+            for remark in notes.chain(varies) {
+                remarks.entry(remark).or_default().push(&*case.id);
+            }
+        }
+        for (remark, ids) in remarks {
+            let number = phrase::count(ids.len(), "case");
+            self.entry(
+                "note",
+                &format!(
+                    "{remark}\n{number}: {}",
+                    phrase::some_of(ids.into_iter(), MOST_LINES_OF_A_KIND)
+                ),
+            );
+            self.gap();
         }
     }
 

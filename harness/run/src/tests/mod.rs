@@ -91,6 +91,7 @@ impl Bench {
             filter: &Filter::new(&patterns).unwrap(),
             run: None,
             for_adapter: false,
+            also: false,
             is_download: false,
             read: &mut |file| Ok(fs::read(self.location.out.join(file))?),
         };

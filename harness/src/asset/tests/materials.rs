@@ -79,7 +79,6 @@ fn a_file_is_colour_or_data_by_its_use() {
         (mean("color_map"), mean("normal_map")),
         ([188, 188, 188, 128], [128; 4])
     );
-    assert_eq!(world.files.len(), 1);
 }
 
 #[rstest]

@@ -3,7 +3,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use framecheck_run::Location;
+use framecheck_run::{CONFIG, Location};
 use serde_json::json;
 
 use super::Common;
@@ -20,8 +20,13 @@ const IGNORE_RULE: &str = "/target/framecheck/";
 
 Examples:
   framecheck init && framecheck update && framecheck test
+  framecheck init --source
   framecheck -C visual-tests init")]
-pub struct Args {}
+pub struct Args {
+    /// Start from a command that writes frames, as your own renderer would, in place of a scene
+    #[arg(long)]
+    source: bool,
+}
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<u8> {
@@ -30,19 +35,35 @@ impl Args {
         let context = |name| format!("cannot write {}", root.join(name).display());
         let outer = outer_project(root);
         let mut done = Vec::new();
-        for (name, contents) in [
-            ("scenes/starter.toml", include_str!("starter.toml")),
-            ("shaders/starter.wgsl", include_str!("starter.wgsl")),
-            ("schema/scene.json", &scene::schema()),
-            (WORKFLOW, include_str!("workflow.yml")),
-        ] {
+        let schema = scene::schema();
+        let starter: &[_] = match self.source {
+            true => &[
+                (CONFIG, include_str!("source.toml")),
+                ("render.py", include_str!("render.py")),
+            ],
+            false => &[
+                ("scenes/starter.toml", include_str!("starter.toml")),
+                ("shaders/starter.wgsl", include_str!("starter.wgsl")),
+                ("schema/scene.json", &schema),
+            ],
+        };
+        for &(name, contents) in starter
+            .iter()
+            .chain(&[(WORKFLOW, include_str!("workflow.yml"))])
+        {
             let action = create(&root.join(name), contents);
             done.push((name, action.with_context(|| context(name))?));
+        }
+        let location = common.location()?;
+        if self.source && location.project()?.sources.is_empty() {
+            let mut config = File::options().append(true).open(root.join(CONFIG))?;
+            write!(config, "\n{}", include_str!("source.toml")).with_context(|| context(CONFIG))?;
+            done[0].1 = "extended";
         }
         let action = ignore_output(&root.join(IGNORE));
         done.push((IGNORE, action.with_context(|| context(IGNORE))?));
 
-        let commands = Commands::new(&common.location()?, &[]);
+        let commands = Commands::new(&location, &[]);
         let (update, test) = (commands.plain("update"), commands.plain("test"));
         let files = done
             .iter()

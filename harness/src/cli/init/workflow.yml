@@ -28,6 +28,9 @@ jobs:
           repository: ${{ vars.FRAMECHECK_REPOSITORY }}
           ref: ${{ vars.FRAMECHECK_REF }}
           path: .framecheck-action
+      # If a source's command needs a toolchain or libraries, install them here.
       - uses: ./.framecheck-action
         with:
           directory: .
+          # A pull request is judged against its base, rendered on the same runner.
+          against-base: true

@@ -49,7 +49,7 @@ fn a_block_without_an_instance_is_filled_by_member() {
         "include/util.glsl:3:8",
         "`gain`",
     );
-    assert_eq!(program.files.len(), 2);
+    assert_eq!(program.sources.len(), 2);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use framecheck_run::{
 };
 use rayon::prelude::*;
 
-use crate::frame::Maker;
+use crate::frame::{Maker, Provenance};
 use crate::pool::progress_bar;
 use crate::watchdog::ScratchFolder;
 use framecheck_run::frames::{self, FrameFiles, Part};
@@ -55,7 +55,7 @@ impl ExternalSource {
         if self.config.command.is_empty() {
             return self.in_folder();
         }
-        let scratch = ScratchFolder::new_in(&project.cache())?;
+        let scratch = ScratchFolder::in_cache(project)?;
         let files = command::run(project, &self.config, &scratch).with_context(|| self.title())?;
         Ok(self.frames(files, Some(scratch)))
     }
@@ -145,6 +145,12 @@ pub fn view_of(id: &str) -> &str {
 }
 
 impl Frames<'_> {
+    /// What the first frame says of its making.
+    pub fn renderer(&self) -> Option<Provenance> {
+        let first = self.views.iter().find(|view| !view.files.is_empty())?;
+        first.load().ok()?.into_iter().next()?.1.frame.provenance
+    }
+
     /// Checks the `wanted` cases of `self.views`, with one view in memory for each thread.
     pub fn check(
         &self,

@@ -41,8 +41,8 @@ pub fn check(
     });
     let mut results: Results =
         (batches.map(|jobs| check_batch(run, thread, jobs, &mut digests, observe))).collect();
-    if run.mode() == Mode::Test {
-        repeat::one_of_each_cause(thread, &jobs, &digests, &mut results.cases);
+    if run.mode() == Mode::Test && run.repeats.is_empty() {
+        repeat::one_of_each_cause(run, thread, &jobs, &digests, &mut results.cases);
     }
     results.cases.extend(skipped);
     results.renderer = Some(thread.renderer.provenance());

@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use framecheck_run::CaseResult;
+use framecheck_run::{CaseResult, Run, Subject};
 
-use super::RenderThread;
+use super::{RenderThread, case, view};
 use crate::render::Job;
 
 /// `digests` has those of the failing frames, by case.
 pub fn one_of_each_cause(
+    run: &Run,
     thread: &mut RenderThread,
     jobs: &[Job],
     digests: &HashMap<String, String>,
@@ -29,12 +30,14 @@ pub fn one_of_each_cause(
         (jobs.iter()).map(|job| Job::of(&job.scene, job.view, |it| chosen.contains_key(&it.id)));
     let again = Vec::from_iter(again.filter(|job| !job.cases.is_empty()));
     for rendered in thread.render(&again) {
-        let id = &rendered.case.id;
-        if let Some(result) = chosen.get_mut(id) {
-            result.repeatable = rendered
-                .frame()
-                .ok()
-                .map(|frame| frame.digest() == digests[id]);
+        let (view, case) = (view(run, rendered.job), case(rendered.case));
+        let (Some(result), Ok(frame)) = (chosen.get_mut(&case.id), rendered.frame()) else {
+            continue;
+        };
+        result.repeatable = Some(true);
+        if frame.digest() != digests[&case.id] {
+            // The case has failed already, and an error here leaves it marked.
+            let _ = view.did_not_repeat(&Subject::new(&case, &frame), result);
         }
     }
 }

@@ -11,7 +11,8 @@ use anyhow::{Result, anyhow, ensure};
 use framecheck_run::{CaseResult, Location, Mode, Results, Run, Status};
 use libtest_mimic::{Completion, Failed, Trial};
 
-use super::{Plan, Work};
+use super::check::Checker;
+use super::plan::{Plan, Work};
 use crate::gpu;
 use crate::library::{Site, runner};
 use crate::sources::scenes::Device;
@@ -132,7 +133,6 @@ fn tests(site: Site, arguments: &Arguments) -> Result<Vec<Test>> {
         sources,
         wanted: Box::new(move |id| selects.selects(id) || selects.selects(&test_of_case(id))),
         unmatched: Vec::new(),
-        shard: None,
     };
     let batch = Arc::new(LazyLock::new(move || {
         let (location, results) =
@@ -197,7 +197,7 @@ fn perform(site: Site, work: impl FnOnce(&Run) -> Result<Results>) -> Result<(Lo
 }
 
 fn check(run: &Run, work: Work) -> Result<Results> {
-    Ok(work.check(run, &mut Device::default(), &|_| ())?.0)
+    Checker::new(run, &mut Device::default()).check(work)
 }
 
 /// `filter` selects the test that `cases` and `errors` belong to.

@@ -86,3 +86,20 @@ fn a_project_inside_another_is_said_to_be() {
         .exits(0)
         .says("inside another project");
 }
+
+#[cfg(unix)]
+#[rstest]
+fn a_starter_source_passes_and_explains_an_edit(
+    #[values(None, Some("timeout = 30"))] config: Option<&str>,
+) {
+    let project = Project::empty();
+    config.inspect(|config| project.write("framecheck.toml", config));
+    project.run("init --source").exits(0);
+    project
+        .run("init --source")
+        .exits(0)
+        .says("kept  framecheck.toml");
+    project.run("update").exits(0);
+    project.edit("render.py", "40, 36, 14", "50, 36, 14");
+    project.run("test").exits(1).says("`ball`: moved");
+}
