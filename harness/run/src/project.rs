@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use crate::compare::{Limits, Rect, Tolerance};
 use crate::golden::{self, Store};
-use crate::text_file::{Source, any_case};
+use crate::text_file::{TextFile, any_case};
 use crate::{ExpectedFailure, Override, Rules};
 
 pub const CONFIG: &str = "framecheck.toml";
@@ -71,7 +71,7 @@ macro_rules! table_with_rules {
         }
 
         impl $name {
-            fn rules(&self, file: &Source) -> Result<Rules> {
+            fn rules(&self, file: &TextFile) -> Result<Rules> {
                 Ok(Rules {
                     tolerance: self.tolerance,
                     ignore: self.ignore.clone(),
@@ -136,8 +136,8 @@ impl Location {
     pub fn project(&self) -> Result<Project> {
         let path = self.root.join(CONFIG);
         let file = match path.exists() {
-            true => Source::read(&path)?,
-            false => Source {
+            true => TextFile::read(&path)?,
+            false => TextFile {
                 path,
                 text: String::new(),
             },
@@ -169,7 +169,7 @@ impl Project {
 }
 
 impl SourceTable {
-    fn checked(&self, file: &Source, timeout: Option<&Spanned<f64>>) -> Result<SourceConfig> {
+    fn checked(&self, file: &TextFile, timeout: Option<&Spanned<f64>>) -> Result<SourceConfig> {
         let name = self.name.get_ref();
         golden::check_top_folder(name).map_err(|why| file.error(self.name.span(), why))?;
         ensure!(
@@ -207,7 +207,7 @@ impl SourceTable {
     }
 }
 
-fn existing(written: &Spanned<String>, file: &Source) -> Result<PathBuf> {
+fn existing(written: &Spanned<String>, file: &TextFile) -> Result<PathBuf> {
     let path = file.resolve(written.get_ref());
     ensure!(
         path.is_file(),
@@ -219,7 +219,7 @@ fn existing(written: &Spanned<String>, file: &Source) -> Result<PathBuf> {
     Ok(path)
 }
 
-fn duration(seconds: Option<&Spanned<f64>>, file: &Source) -> Result<Option<Duration>> {
+fn duration(seconds: Option<&Spanned<f64>>, file: &TextFile) -> Result<Option<Duration>> {
     let Some((span, &seconds)) = seconds.map(|it| (it.span(), it.get_ref())) else {
         return Ok(None);
     };

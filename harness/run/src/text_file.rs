@@ -20,12 +20,12 @@ const MAX_DEPTH: usize = 64;
 const BACKSLASH_HINT: &str = "; write a path with `/`, or between single quotes";
 
 #[derive(Clone, Debug)]
-pub struct Source {
+pub struct TextFile {
     pub path: PathBuf,
     pub text: String,
 }
 
-impl Source {
+impl TextFile {
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = disk::read(path, MAX_BYTES)?;
         let text = decode(bytes).with_context(|| format!("cannot read {}", path.display()))?;

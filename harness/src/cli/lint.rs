@@ -8,7 +8,7 @@ use super::Common;
 use crate::phrase::some_of;
 use crate::render::lint::Lint;
 use crate::scene::{self, Scene};
-use crate::shader::Library;
+use crate::shader::ShaderLibrary;
 use crate::sources::scenes::RenderThread;
 use framecheck_run::{Filter, Status};
 
@@ -69,7 +69,7 @@ impl Args {
 }
 
 fn lint(
-    library: &Library,
+    library: &ShaderLibrary,
     scene: &Scene,
     filter: &Filter,
 ) -> Result<(Vec<Variant>, HashSet<blake3::Hash>)> {

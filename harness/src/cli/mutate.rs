@@ -14,7 +14,7 @@ use crate::mutate::{self, Baseline, Finding, Scheduler, Selection, Summary};
 use crate::report::console;
 use crate::sources::scenes::RenderThread;
 use crate::suite::Plan;
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 use framecheck_run::{Location, Project, Run, Shard};
 
 /// Each has a device and its own copy of the scenes, so more must be asked for.
@@ -150,7 +150,7 @@ impl Args {
 
 fn read_diff(path: &Path) -> Result<String> {
     if path != "-" {
-        return Ok(Source::read(path)?.text);
+        return Ok(TextFile::read(path)?.text);
     }
     // Files other than shaders may be in any encoding.
     let mut bytes = Vec::new();

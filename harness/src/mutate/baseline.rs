@@ -15,7 +15,7 @@ use crate::render::Job;
 use crate::scene::{Case, Output};
 use crate::shader::Program;
 use crate::sources::scenes::{self, RenderThread, RenderedCase};
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 
 /// Rough costs on a software rasteriser. They decide only the order in which cases are tried.
 const MILLISECONDS_TO_SET_UP: f64 = 30.0;
@@ -25,7 +25,7 @@ const MILLISECONDS_AN_EXPRESSION: f64 = 0.15;
 pub struct Baseline {
     pub groups: Vec<CaseGroup>,
     /// The WGSL that the cases use.
-    pub sources: Vec<Arc<Source>>,
+    pub sources: Vec<Arc<TextFile>>,
     /// Of each case's frame.
     pub hashes: BTreeMap<String, String>,
     pub results: Vec<CaseResult>,

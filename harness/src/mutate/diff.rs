@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 
 pub struct Diff(Vec<Change>);
 
@@ -41,7 +41,7 @@ impl Diff {
 
     /// The lines of `source` that were added, or are next to a removal. The diff may have been made
     /// in any folder at or above `root`.
-    pub fn touched(&self, root: &Path, source: &Source) -> Result<BTreeSet<usize>> {
+    pub fn touched(&self, root: &Path, source: &TextFile) -> Result<BTreeSet<usize>> {
         let whole = root.join(&source.path);
         let is_here = |change: &&Change| {
             let unprefixed = PathBuf::from_iter(change.file.iter().skip(1));
@@ -125,7 +125,7 @@ mod tests {
     use super::*;
 
     fn touched(diff: &str) -> Result<Vec<usize>> {
-        let source = Source {
+        let source = TextFile {
             path: "shaders/é.wgsl".into(),
             text: "one\ntwo\n++ three\nfour\n".into(),
         };

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -22,7 +22,7 @@ pub enum Kind {
 }
 
 pub struct Mutant {
-    pub source: Arc<Source>,
+    pub source: Arc<TextFile>,
     /// The function that it is in, if any.
     pub function: Option<String>,
     pub kind: Kind,

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::diff::Diff;
 use super::edits;
 use super::mutant::{Mutant, name_of};
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 use framecheck_run::{Filter, Shard};
 
 pub struct Selection {
@@ -30,7 +30,7 @@ pub fn is_wgsl(path: &Path) -> bool {
 
 impl Selection {
     /// Of the sources in `used`, and of the files in `shaders/` that no case uses.
-    pub fn mutants(&self, root: &Path, used: &[Arc<Source>]) -> Result<Vec<Mutant>> {
+    pub fn mutants(&self, root: &Path, used: &[Arc<TextFile>]) -> Result<Vec<Mutant>> {
         let diff = self.diff.as_deref().map(Diff::parse).transpose()?;
         let mut mutants = Vec::new();
         for source in self.sources(root, used)? {
@@ -53,7 +53,7 @@ impl Selection {
         Ok(self.share(mutants))
     }
 
-    fn sources(&self, root: &Path, used: &[Arc<Source>]) -> Result<Vec<Arc<Source>>> {
+    fn sources(&self, root: &Path, used: &[Arc<TextFile>]) -> Result<Vec<Arc<TextFile>>> {
         let on_disk = WalkDir::new(root.join("shaders")).into_iter().flatten();
         let on_disk = on_disk
             .filter(|entry| is_wgsl(entry.path()) && entry.path().is_file())
@@ -72,8 +72,10 @@ impl Selection {
         let filter = Filter::new(&patterns)?;
         files.retain(|path, _| filter.matches(&name_of(path)));
         let read = |path: PathBuf| {
-            let text = Source::read(&root.join(&path))?.text.replace("\r\n", "\n");
-            Ok(Arc::new(Source { path, text }))
+            let text = TextFile::read(&root.join(&path))?
+                .text
+                .replace("\r\n", "\n");
+            Ok(Arc::new(TextFile { path, text }))
         };
         let sources = files.into_iter();
         sources

@@ -5,12 +5,12 @@ use std::path::{PathBuf, absolute};
 
 use crate::asset::model_files;
 use crate::scene::{At, Scene};
-use crate::shader::Library;
+use crate::shader::ShaderLibrary;
 
 /// Every file whose content or existence can change the scene's frames, as sorted absolute paths.
 /// A file that is missing or broken is listed too. `library` parses each WGSL file once, so it takes
 /// a new library to follow an import that was added since.
-pub fn dependencies(library: &Library, scene: &Scene) -> Vec<PathBuf> {
+pub fn dependencies(library: &ShaderLibrary, scene: &Scene) -> Vec<PathBuf> {
     let resolve = |file: &At<String>| scene.resolve(file.span(), file);
     let mut files = vec![scene.source.path.clone()];
     files.extend(scene.includes.iter().chain(&scene.rules.mask).cloned());

@@ -13,11 +13,11 @@ use super::view_check::{check_view, checked_material};
 use crate::asset::World;
 use crate::gpu::Capability;
 use crate::scene::{Scene, View};
-use crate::shader::{Library, Origin, Permutation, Program};
+use crate::shader::{Origin, Permutation, Program, ShaderLibrary};
 
 /// A scene under inspection.
 pub struct Lint<'a> {
-    library: &'a Library,
+    library: &'a ShaderLibrary,
     scene: &'a Scene,
     world: World,
     /// The capabilities that the scene requires.
@@ -39,7 +39,7 @@ fn fixed_permutations() -> Vec<Permutation> {
 }
 
 impl<'a> Lint<'a> {
-    pub fn new(library: &'a Library, scene: &'a Scene) -> Result<Self> {
+    pub fn new(library: &'a ShaderLibrary, scene: &'a Scene) -> Result<Self> {
         let required = requirements(scene)?;
         Ok(Self {
             library,

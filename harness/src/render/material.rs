@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::asset::{Material, MaterialShader};
 use crate::scene::{Scene, Values, View, under};
-use crate::shader::{Library, Origin, Permutation};
+use crate::shader::{Origin, Permutation, ShaderLibrary};
 
 const MAPS: [&str; 5] = [
     "color_map",
@@ -37,7 +37,7 @@ pub fn params(material: &Material, view: &View) -> Values {
 
 /// With `table`, the colour map comes from a binding array of all the scene's textures.
 pub fn permutation(
-    library: &Library,
+    library: &ShaderLibrary,
     scene: &Scene,
     view: &View,
     material: &Material,

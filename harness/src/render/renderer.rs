@@ -8,19 +8,19 @@ use super::effect::Effect;
 use super::pipeline::{Pipeline, Pipelines, Raster};
 use crate::frame::Provenance;
 use crate::gpu::{self, Capability, Gpu};
-use crate::shader::{Library, Origin, Program};
+use crate::shader::{Origin, Program, ShaderLibrary};
 
 #[derive(Clone)]
 pub struct Renderer {
     pub gpu: Arc<Gpu>,
-    pub library: Arc<Library>,
+    pub library: Arc<ShaderLibrary>,
     /// Time each pass. The adapter must have timestamps.
     pub timed: bool,
     pipelines: Arc<Pipelines>,
 }
 
 impl Renderer {
-    pub fn new(gpu: Gpu, library: Library) -> Self {
+    pub fn new(gpu: Gpu, library: ShaderLibrary) -> Self {
         Self {
             gpu: gpu.into(),
             library: library.into(),
@@ -39,7 +39,7 @@ impl Renderer {
     }
 
     /// The same device and pipelines, with shaders read afresh.
-    pub fn with_library(&self, library: Library) -> Self {
+    pub fn with_library(&self, library: ShaderLibrary) -> Self {
         Self {
             library: library.into(),
             ..self.clone()

@@ -11,10 +11,15 @@ use super::view_values::view_values;
 use crate::asset::{Material, MaterialShader, World};
 use crate::phrase::unknown;
 use crate::scene::{At, Scene, Values, View};
-use crate::shader::{Binding, BindingKind, Library, Program, check_indices};
+use crate::shader::{Binding, BindingKind, Program, ShaderLibrary, check_indices};
 
 /// Checks the contracts of the user's materials, and that some shader has each name that the view varies.
-pub fn check_view(library: &Library, scene: &Scene, world: &World, view: &View) -> Result<()> {
+pub fn check_view(
+    library: &ShaderLibrary,
+    scene: &Scene,
+    world: &World,
+    view: &View,
+) -> Result<()> {
     let varied: Vec<_> = (view.params.keys().chain(view.constants.keys()))
         .chain(view.flags.keys())
         .collect();
@@ -54,7 +59,7 @@ pub fn check_view(library: &Library, scene: &Scene, world: &World, view: &View) 
 
 /// Compiles a material for one pass over the meshes, and checks its contracts.
 pub fn checked_material(
-    library: &Library,
+    library: &ShaderLibrary,
     scene: &Scene,
     world: &World,
     view: &View,

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 
 use super::{At, List};
-use crate::text_file::{MAX_BYTES, Source, deserialize};
+use crate::text_file::{MAX_BYTES, TextFile, deserialize};
 
 const MAX_FILES: usize = 256;
 
@@ -19,7 +19,7 @@ const MAX_FILES: usize = 256;
 #[derive(Debug, Default)]
 pub struct SceneFiles {
     /// Each file with the offset of its spans. The scene's own is first.
-    files: Vec<(usize, Arc<Source>)>,
+    files: Vec<(usize, Arc<TextFile>)>,
 }
 
 /// What the walk through the includes has seen, by canonical path.
@@ -34,7 +34,7 @@ impl SceneFiles {
     pub fn load<T: DeserializeOwned>(path: &Path) -> Result<(Self, T)> {
         let mut sources = Self::default();
         let mut walk = Walk::default();
-        sources.add(Source::read(path)?, &mut walk)?;
+        sources.add(TextFile::read(path)?, &mut walk)?;
         let mut table = DeTable::new();
         for (_, index) in walk.done {
             let (offset, source) = &sources.files[index];
@@ -44,7 +44,7 @@ impl SceneFiles {
         Ok((sources, value))
     }
 
-    fn add(&mut self, source: Source, walk: &mut Walk) -> Result<()> {
+    fn add(&mut self, source: TextFile, walk: &mut Walk) -> Result<()> {
         #[derive(Deserialize)]
         struct Header {
             include: Option<At<List<String>>>,
@@ -77,7 +77,7 @@ impl SceneFiles {
                         MAX_BYTES >> 20
                     )));
                 }
-                let included = Source::read(&path).map_err(|why| error(&why))?;
+                let included = TextFile::read(&path).map_err(|why| error(&why))?;
                 self.add(included, walk)?;
             }
         }
@@ -95,11 +95,11 @@ impl SceneFiles {
         deserialize(table).map_err(|(span, message)| self.error(span, message))
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &Arc<Source>> {
+    pub fn files(&self) -> impl Iterator<Item = &Arc<TextFile>> {
         self.files.iter().map(|(_, source)| source)
     }
 
-    fn file_at(&self, span: &Range<usize>) -> &(usize, Arc<Source>) {
+    fn file_at(&self, span: &Range<usize>) -> &(usize, Arc<TextFile>) {
         &self.files[self
             .files
             .partition_point(|(offset, _)| *offset <= span.start)

@@ -38,7 +38,7 @@ pub use texture::*;
 pub use value::*;
 
 use crate::frame::Channel;
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 use framecheck_run::Rules;
 use includes::SceneFiles;
 
@@ -46,7 +46,7 @@ use includes::SceneFiles;
 #[derive(Debug)]
 pub struct Scene {
     pub name: String,
-    pub source: Arc<Source>,
+    pub source: Arc<TextFile>,
     /// The files that it includes.
     pub includes: Vec<PathBuf>,
     pub size: [u32; 2],

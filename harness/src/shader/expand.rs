@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use super::files::Files;
 use super::text::{blank_comments, words};
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 
 const MAX_BYTES: usize = 16 << 20;
 const MAX_DEPTH: usize = 64;
@@ -20,7 +20,7 @@ pub struct Expanded {
     /// The whole text, with comments blanked.
     pub code: String,
     /// The files that were inlined, the root first.
-    pub sources: Vec<Arc<Source>>,
+    pub sources: Vec<Arc<TextFile>>,
     /// The origin of each line of `code`.
     lines: Vec<Line>,
 }
@@ -35,7 +35,7 @@ impl Expanded {
     /// `folders` are searched after the including file's own.
     pub fn new(
         files: &Files,
-        root: Source,
+        root: TextFile,
         folders: &[PathBuf],
         before: &str,
         after: &str,
@@ -78,7 +78,7 @@ impl Expanded {
         &self,
         span: Option<Range<usize>>,
         name: Option<&str>,
-    ) -> (&Source, Range<usize>) {
+    ) -> (&TextFile, Range<usize>) {
         let find = |within| words(&self.code, within, name?).find(|it| self.written(it).is_some());
         let span = span.filter(|span| self.code.get(span.clone()).is_some());
         let span = (span.clone().and_then(find))
@@ -109,7 +109,7 @@ impl Expanded {
             .find_map(|within| words(code, within, name).next())
     }
 
-    fn written(&self, span: &Range<usize>) -> Option<(&Source, Range<usize>)> {
+    fn written(&self, span: &Range<usize>) -> Option<(&TextFile, Range<usize>)> {
         let index = self.lines.partition_point(|line| line.start <= span.start);
         let line = &self.lines[index.checked_sub(1)?];
         let (source, bytes) = line.written.as_ref()?;

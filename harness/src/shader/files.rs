@@ -12,7 +12,7 @@ use wgsl_parse::error::ErrorKind;
 use super::memo::Memo;
 use super::permutation::Origin;
 use super::text::{blank_comments, check_depth};
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders/framecheck");
 const BUILT_IN_FOLDER: &str = "shaders/framecheck";
@@ -43,7 +43,7 @@ impl Language {
 }
 
 pub struct Module {
-    pub source: Arc<Source>,
+    pub source: Arc<TextFile>,
     pub syntax: TranslationUnit,
 }
 
@@ -94,13 +94,13 @@ impl Files {
         built_in(path).is_some() || self.on_disk(path).is_some()
     }
 
-    pub fn read(&self, path: &Path) -> Result<Source> {
+    pub fn read(&self, path: &Path) -> Result<TextFile> {
         let text = match (self.edits.get(path), built_in(path)) {
             (Some(text), _) => text.to_string(),
             (None, Some(text)) if self.on_disk(path).is_none() => text.into(),
-            _ => Source::read(&self.project.join(path))?.text,
+            _ => TextFile::read(&self.project.join(path))?.text,
         };
-        Ok(Source {
+        Ok(TextFile {
             path: path.into(),
             text: text.replace("\r\n", "\n"),
         })

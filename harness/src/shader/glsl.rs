@@ -10,12 +10,12 @@ use super::locate::Locator;
 use super::parsed::ParsedModule;
 use super::permutation::EntryPoint;
 use super::text::{blank_comments, check_depth, words};
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 
 /// What goes before and after a shader written for Shadertoy.
 const SHADERTOY: &str = include_str!("shadertoy.glsl");
 
-pub fn parse(files: &Files, source: Source, request: &EntryPoint) -> Result<ParsedModule> {
+pub fn parse(files: &Files, source: TextFile, request: &EntryPoint) -> Result<ParsedModule> {
     let code = blank_comments(&source.text);
     let has = |word| words(&code, 0..code.len(), word).next().is_some();
     let shadertoy = request.stage == ShaderStage::Fragment && has("mainImage") && !has("main");

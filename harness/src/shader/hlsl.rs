@@ -17,7 +17,7 @@ use super::permutation::EntryPoint;
 use super::portable::{align_uniforms, narrow_storage_images, unbound_tables};
 use super::spirv::Spirv;
 use super::text::words;
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 
 const INPUT: &str = "expanded.hlsl";
 const OUTPUT: &str = "out.spv";
@@ -99,7 +99,7 @@ impl Compiler {
 
 pub fn compile(
     files: &Files,
-    source: Source,
+    source: TextFile,
     request: &EntryPoint,
     compiler: Option<&Compiler>,
     cache: &Path,

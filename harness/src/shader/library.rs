@@ -21,14 +21,14 @@ const MATERIAL_FUNCTIONS: [(&str, &str, &str); 2] = [
 
 /// A project's shaders and the built-in ones. Shared between threads.
 /// Each file is read once, so seeing a later edit takes a new library.
-pub struct Library {
+pub struct ShaderLibrary {
     pub(super) files: Files,
     cache: PathBuf,
     compiler: OnceLock<Option<hlsl::Compiler>>,
     programs: Memo<String, Program>,
 }
 
-impl Library {
+impl ShaderLibrary {
     /// `cache` is a folder for external compilers' output.
     pub fn new(project: &Path, cache: &Path) -> Self {
         Self {

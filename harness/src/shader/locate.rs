@@ -14,7 +14,7 @@ use super::expand::Expanded;
 use super::files::Module;
 use super::syntax::declarations;
 use super::text::words;
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 
 const MARK: &str = "_linked_";
 const TAG_LENGTH: usize = 8;
@@ -92,8 +92,8 @@ impl Locator {
 /// The text of linked modules, and where each declaration came from.
 pub struct Linked {
     pub code: String,
-    root: Arc<Source>,
-    declarations: Vec<(Range<usize>, Arc<Source>, GlobalDeclarationNode)>,
+    root: Arc<TextFile>,
+    declarations: Vec<(Range<usize>, Arc<TextFile>, GlobalDeclarationNode)>,
 }
 
 impl Linked {
@@ -147,7 +147,7 @@ impl Linked {
     }
 
     /// Parses the printed declaration again: its tree has the shape of the author's, node for node.
-    fn locate(&self, span: Option<Range<usize>>) -> (&Source, Range<usize>) {
+    fn locate(&self, span: Option<Range<usize>>) -> (&TextFile, Range<usize>) {
         let Some(span) = span else {
             return (&self.root, 0..0);
         };

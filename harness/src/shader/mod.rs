@@ -25,7 +25,7 @@ mod table_index;
 mod text;
 mod translate;
 
-pub use library::Library;
+pub use library::ShaderLibrary;
 pub use memo::Memo;
 pub use permutation::{EntryPoint, Origin, Permutation};
 pub use program::{Binding, BindingKind, Program, TABLE_LENGTH};

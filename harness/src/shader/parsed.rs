@@ -12,7 +12,7 @@ use super::permutation::EntryPoint;
 use super::spirv::{Semantics, Spirv};
 use crate::disk;
 use crate::phrase::unknown;
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 
 const MAX_BINARY_BYTES: u64 = 16 << 20;
 
@@ -21,7 +21,7 @@ pub struct ParsedModule {
     pub module: naga::Module,
     /// A hash of what naga parsed.
     pub code: blake3::Hash,
-    pub sources: Vec<Arc<Source>>,
+    pub sources: Vec<Arc<TextFile>>,
     pub locator: Locator,
     pub semantics: Semantics,
 }
@@ -30,7 +30,7 @@ impl ParsedModule {
     pub fn new(
         module: naga::Module,
         code: blake3::Hash,
-        sources: Vec<Arc<Source>>,
+        sources: Vec<Arc<TextFile>>,
         locator: Locator,
     ) -> Self {
         Self {

@@ -16,7 +16,7 @@ use super::locate::{Locator, unmangle};
 use super::parsed::ParsedModule;
 use super::spirv::Semantics;
 use super::text::words;
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 
 /// The length of a binding array that declares none.
 pub const TABLE_LENGTH: u32 = 64;
@@ -31,7 +31,7 @@ pub struct Program {
     /// The bindings that an entry point uses, by group and then by binding.
     pub bindings: Vec<Binding>,
     /// Its sources and their imports, built-in ones too, with paths from the project. The root is first.
-    pub sources: Vec<Arc<Source>>,
+    pub sources: Vec<Arc<TextFile>>,
     pub(super) info: ModuleInfo,
     pub(super) locator: Locator,
     pub(super) semantics: Semantics,

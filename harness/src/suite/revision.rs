@@ -15,7 +15,7 @@ use super::plan::Plan;
 use crate::frame::Provenance;
 use crate::git::Commit;
 use crate::render::Job;
-use crate::shader::Library;
+use crate::shader::ShaderLibrary;
 use crate::sources::external::Frames;
 use crate::sources::scenes::{self, Device};
 use crate::watchdog::ScratchFolder;
@@ -54,7 +54,7 @@ impl Revision {
     /// The frames of `jobs`, and all the channels of their views.
     pub fn scenes(&self, project: &Project, device: &mut Device, jobs: &[Job]) -> Result<Base> {
         let made = device.open(project)?.renderer.provenance();
-        let built_in = Library::new(&self.cache, &self.cache).digest();
+        let built_in = ShaderLibrary::new(&self.cache, &self.cache).digest();
         let frames = self.recording(&made, &format!("{built_in} {:?}", device.choice.without))?;
         let channels = jobs
             .iter()

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::codec::{Layer, Role, Samples};
 use crate::frame::{Frame, Name};
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 
 pub struct Cryptomatte<'a> {
     /// Without the number, such as `ViewLayer.CryptoObject`.
@@ -71,7 +71,7 @@ impl<'a> Cryptomatte<'a> {
         let json = json.or_else(|| {
             // Only a file beside this one, wherever the header points.
             let name = Path::new(attribute("manif_file")?).file_name()?;
-            Some(Source::read(&file.with_file_name(name)).ok()?.text)
+            Some(TextFile::read(&file.with_file_name(name)).ok()?.text)
         })?;
         let hashes: BTreeMap<String, String> = serde_json::from_str(&json).ok()?;
         let entry = |(name, hash): (_, String)| Some((u32::from_str_radix(&hash, 16).ok()?, name));

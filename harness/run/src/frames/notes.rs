@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 
 use crate::frame::{Channel, Frame, Name};
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 
 /// The name, without its extension, of the file that speaks for a whole folder.
 pub const SHARED: &str = "frames";
@@ -83,7 +83,7 @@ impl NotesFile {
     }
 
     fn parse(&self) -> Result<Notes> {
-        match serde_json::from_str(&Source::read(&self.path)?.text) {
+        match serde_json::from_str(&TextFile::read(&self.path)?.text) {
             // A scene's description is often named after its picture, and has other `objects`.
             Err(error) if error.is_data() && !self.is_shared() => Ok(Notes::default()),
             notes => notes.with_context(|| format!("cannot read {}", self.path.display())),

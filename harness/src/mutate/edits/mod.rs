@@ -9,10 +9,10 @@ use wgsl_parse::syntax::*;
 use super::mutant::{Kind, Mutant};
 use super::operators;
 use crate::shader::declarations;
-use crate::text_file::Source;
+use crate::text_file::TextFile;
 
 /// In the order of the text. Types and attributes, which are the module's contract, stay as they are.
-pub fn mutants(source: &Arc<Source>) -> Result<Vec<Mutant>> {
+pub fn mutants(source: &Arc<TextFile>) -> Result<Vec<Mutant>> {
     let unit = wgsl_parse::parse_str(&source.text)
         .map_err(|error| source.error(error.span.range(), error.error))?;
     let mut walk = Walk {
@@ -36,7 +36,7 @@ pub fn mutants(source: &Arc<Source>) -> Result<Vec<Mutant>> {
 }
 
 struct Walk<'a> {
-    source: &'a Arc<Source>,
+    source: &'a Arc<TextFile>,
     function: Option<String>,
     found: Vec<Mutant>,
 }

@@ -2,8 +2,8 @@ use rstest::rstest;
 
 use super::*;
 
-fn source(text: &str) -> Arc<Source> {
-    Arc::new(Source {
+fn source(text: &str) -> Arc<TextFile> {
+    Arc::new(TextFile {
         path: "test.wgsl".into(),
         text: text.into(),
     })

@@ -3,7 +3,7 @@ use crate::scene::tests::Folder;
 
 /// The dependencies outside `shaders/framecheck/`, and then those inside, relative to the project.
 fn listed(folder: &Folder) -> (Vec<String>, Vec<String>) {
-    let library = Library::new(folder.path(), &folder.path().join("cache"));
+    let library = ShaderLibrary::new(folder.path(), &folder.path().join("cache"));
     (dependencies(&library, &folder.scene().unwrap()).iter())
         .map(|file| file.strip_prefix(folder.path()).unwrap())
         .map(|file| file.to_string_lossy().replace('\\', "/"))

@@ -20,7 +20,7 @@ fn reflection_of_the_built_in_shaders() {
         .unwrap();
     let (world, library) = (
         World::build(&scene).unwrap(),
-        Library::new(project.path(), project.path()),
+        ShaderLibrary::new(project.path(), project.path()),
     );
 
     let mut permutations = fixed_permutations();

@@ -11,7 +11,7 @@ use crate::asset::{Draw, World};
 use crate::render::view_values::view_values;
 use crate::scene::{At, Entry, Pass, Scene, Value, Values, View, under};
 use crate::shader::{
-    Binding, BindingKind, EntryPoint, Library, Origin, Permutation, Program, check_indices,
+    Binding, BindingKind, EntryPoint, Origin, Permutation, Program, ShaderLibrary, check_indices,
 };
 
 /// Draws and dispatches in one case, each of which has its own uniforms.
@@ -47,7 +47,7 @@ pub enum PassKind {
 }
 
 impl CompiledPasses {
-    pub fn new(library: &Library, scene: &Scene, world: &World, view: &View) -> Result<Self> {
+    pub fn new(library: &ShaderLibrary, scene: &Scene, world: &World, view: &View) -> Result<Self> {
         let camera = world.camera(scene, view)?;
         let shared = view_values(scene, world, view, &camera)
             .value("view", camera.view.to_cols_array())
@@ -87,7 +87,7 @@ impl CompiledPasses {
 
 impl CompiledPass {
     fn new(
-        library: &Library,
+        library: &ShaderLibrary,
         scene: &Scene,
         view: &View,
         pass: &At<Pass>,
@@ -148,7 +148,7 @@ impl CompiledPass {
         })
     }
 
-    fn decode(library: &Library, size: [u32; 2]) -> Result<Self> {
+    fn decode(library: &ShaderLibrary, size: [u32; 2]) -> Result<Self> {
         Ok(Self {
             label: "decode sRGB".into(),
             programs: vec![
@@ -236,12 +236,12 @@ impl CompiledPass {
     }
 }
 
-fn screen(library: &Library) -> Result<Arc<Program>> {
+fn screen(library: &ShaderLibrary) -> Result<Arc<Program>> {
     library.compile(&Origin::BuiltIn("screen").into())
 }
 
 fn compile(
-    library: &Library,
+    library: &ShaderLibrary,
     scene: &Scene,
     view: &View,
     pass: &Pass,

@@ -41,8 +41,8 @@ impl Fixture {
         }
     }
 
-    fn library(&self) -> Library {
-        Library::new(self.folder.path(), &self.folder.path().join("cache"))
+    fn library(&self) -> ShaderLibrary {
+        ShaderLibrary::new(self.folder.path(), &self.folder.path().join("cache"))
     }
 
     fn stage(&self, stage: ShaderStage, entry: Option<&str>) -> Result<Arc<Program>> {

@@ -12,7 +12,7 @@ use crate::gpu::{Choice, Gpu};
 use crate::pool::{as_they_arrive, progress_bar};
 use crate::render::{Job, Rendered, Renderer};
 use crate::scene::Case;
-use crate::shader::Library;
+use crate::shader::ShaderLibrary;
 
 /// Frames that may wait for a thread to compare them. It bounds memory, whatever the number of cases.
 const BACKLOG: usize = 12;
@@ -81,8 +81,8 @@ impl RenderThread {
         })
     }
 
-    pub fn library(project: &Project) -> Library {
-        Library::new(&project.root, &project.cache())
+    pub fn library(project: &Project) -> ShaderLibrary {
+        ShaderLibrary::new(&project.root, &project.cache())
     }
 
     /// Each case of `jobs`, in order. Dropping the iterator stops the rendering.
