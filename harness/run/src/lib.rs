@@ -13,11 +13,13 @@ pub mod codec;
 pub mod disk;
 #[cfg(feature = "zip")]
 pub mod download;
+mod failure;
 mod filter;
 pub mod frames;
 pub mod golden;
 pub mod merge;
 pub mod output;
+pub mod program;
 mod project;
 mod recording;
 pub mod report;
@@ -25,6 +27,7 @@ mod results;
 mod rules;
 mod run;
 mod shared;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 pub mod text_file;
@@ -32,6 +35,7 @@ pub mod text_file;
 use framecheck_judge::{compare, diagnose, frame, phrase};
 
 pub use check::{Case, Checked, FilePair, Subject, View, ViewCheck};
+pub use failure::{Failure, TestCommands};
 pub use filter::Filter;
 pub use project::{CONFIG, Location, Project, SourceConfig};
 pub use recording::{Base, Recording};
@@ -39,3 +43,4 @@ pub use results::*;
 pub use rules::{ExpectedFailure, Override, Rules};
 pub use run::{Mode, Run, Settings};
 pub use shared::{SharedRun, UPDATE_VARIABLE};
+pub use snapshot::{Snapshot, TestCheck};

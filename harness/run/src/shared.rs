@@ -45,13 +45,14 @@ struct Claim {
     claimant: String,
     /// Under nextest this names the test.
     command: String,
-    process: String,
+    /// The process, and the try within it.
+    attempt: String,
 }
 
 impl Claim {
     fn is_retry_of(&self, other: &Self) -> bool {
         (&self.claimant, &self.command) == (&other.claimant, &other.command)
-            && self.process != other.process
+            && self.attempt != other.attempt
     }
 }
 
@@ -86,17 +87,18 @@ impl SharedRun {
 
     /// Has `work` check the cases `ids` for the test `claimant`. A run may check each golden once:
     /// both checks of a contested one end as errors, so that `accept` takes neither frame.
-    pub fn check(
+    pub(crate) fn check(
         &self,
         mode: Result<Mode>,
         ids: &[String],
         claimant: &str,
+        attempt: u64,
         work: impl FnOnce(&Run) -> Result<Results>,
     ) -> Result<Results> {
         let claim = Claim {
             claimant: claimant.into(),
             command: format!("{:?}", env::args_os()),
-            process: PROCESS.clone(),
+            attempt: format!("{} {attempt}", *PROCESS),
         };
         let lock = self.join()?;
         let claimed = ids.iter().try_for_each(|id| self.claim(id, &claim));

@@ -15,6 +15,7 @@ mod test;
 mod update;
 mod watch;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -110,8 +111,13 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    run(std::env::args_os()).into()
+}
+
+/// Gives the exit code. The first argument is the command's name.
+pub fn run(arguments: impl Iterator<Item = OsString>) -> u8 {
     gpu::hush_drivers();
-    let Cli { common, command } = Cli::parse();
+    let Cli { common, command } = Cli::parse_from(arguments);
     let outcome = match command {
         Command::Test(args) => args.run(&common),
         Command::Update(args) => args.run(&common),
@@ -133,10 +139,10 @@ pub fn main() -> ExitCode {
             print_file(&String::from_utf8_lossy(&script))
         }
     };
-    ExitCode::from(outcome.unwrap_or_else(|error| {
+    outcome.unwrap_or_else(|error| {
         common.print_error(&error);
         2
-    }))
+    })
 }
 
 fn print_file(text: &str) -> Result<u8> {

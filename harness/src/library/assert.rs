@@ -1,12 +1,8 @@
 //! One check, from the macro to its verdict.
 
-use std::fmt;
-
-use anyhow::Result;
-use framecheck_run::{Case, Cause, Mode, Results, Run, SharedRun, Subject, View};
+use framecheck_run::{Failure, Mode, SharedRun, TestCheck};
 
 use super::{Site, Snapshot, runner};
-use crate::frame::Maker;
 
 /// Checks a frame against its golden, and panics if they differ.
 ///
@@ -55,100 +51,20 @@ macro_rules! check_frame {
     };
 }
 
-/// A frame that did not pass, or could not be checked. It prints as a failing test's message.
-#[derive(Clone)]
-pub struct Failure {
-    message: String,
-    causes: Vec<Cause>,
-    is_error: bool,
-}
-
-impl Failure {
-    /// What changed, most likely first. There are none without channels.
-    pub fn causes(&self) -> &[Cause] {
-        &self.causes
-    }
-
-    /// Whether the check could not be made, as opposed to a frame that differs or has no golden.
-    pub fn is_error(&self) -> bool {
-        self.is_error
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-/// The message again, since that is what a test that returns this error shows.
-impl fmt::Debug for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl std::error::Error for Failure {}
-
 pub fn check_frame(site: Site, name: Option<&str>, snapshot: Snapshot) -> Result<(), Failure> {
-    let check = |run: &SharedRun| check(run, site, name, snapshot);
+    let check = |run: &SharedRun| {
+        let (id, test) = (site.id(name)?, site.test());
+        let filter = Vec::from_iter(test.iter().flat_map(|test| ["--exact", test]));
+        let check = TestCheck {
+            id: &id,
+            test: test.as_deref(),
+            file: site.file.as_ref(),
+            line: site.line,
+            attempt: 0,
+            commands: site.commands(&filter),
+        };
+        Ok(snapshot.0.check(run, Mode::from_environment(), &check))
+    };
     let outcome = site.location().and_then(|it| runner::in_run(it, check));
-    outcome.unwrap_or_else(|error| {
-        Err(Failure {
-            message: format!("cannot check the frame: {error:#}"),
-            causes: Vec::new(),
-            is_error: true,
-        })
-    })
-}
-
-fn check(
-    run: &SharedRun,
-    site: Site,
-    name: Option<&str>,
-    snapshot: Snapshot,
-) -> Result<Result<(), Failure>> {
-    let (id, test) = (site.id(name)?, site.test());
-    let ids = snapshot.ids(&id);
-    let place = format!("{}:{}", site.file, site.line);
-    let claimant = match &test {
-        Some(test) => format!("`{test}` at {place}"),
-        None => place,
-    };
-    let work = |run: &Run| check_view(run, site, &ids, snapshot);
-    let results = run.check(Mode::from_environment(), &ids, &claimant, work)?;
-    let failed = Vec::from_iter(results.cases.iter().filter(|case| case.exit_code() != 0));
-    if failed.is_empty() {
-        return Ok(Ok(()));
-    }
-    let filter = Vec::from_iter(test.iter().flat_map(|test| ["--exact", test]));
-    let text = site.failure(&run.location, &results, &failed, &filter);
-    let diagnosed = failed.iter().find(|case| !case.causes.is_empty());
-    Ok(Err(Failure {
-        message: format!("the frame did not pass\n{text}"),
-        causes: diagnosed.map_or_else(Vec::new, |case| case.causes.clone()),
-        is_error: results.exit_code() == 2,
-    }))
-}
-
-/// The frame's id is the first of `ids`, and those of its channels follow.
-fn check_view(run: &Run, site: Site, ids: &[String], snapshot: Snapshot) -> Result<Results> {
-    let (parts, rules) = snapshot.into_parts()?;
-    let cases = Vec::from_iter(ids.iter().zip(&parts).map(|(id, part)| Case {
-        id: id.clone(),
-        channel: part.channel.clone(),
-        ..Case::default()
-    }));
-    let subjects = cases
-        .iter()
-        .zip(&parts)
-        .map(|(case, part)| Subject::new(case, &part.frame));
-    let view = View {
-        id: &ids[0],
-        source: Some(site.file.as_ref()),
-        rules: &rules,
-        maker: Maker::Library,
-        has_channels: cases.iter().any(|case| case.channel.is_some()),
-    };
-    Ok(run.check(view, &Vec::from_iter(subjects)))
+    outcome.map_err(Failure::of_error).flatten()
 }

@@ -14,9 +14,10 @@ mod texels;
 #[cfg(feature = "gpu")]
 mod texture;
 
-pub use assert::{Failure, check_frame};
+pub use assert::check_frame;
 #[cfg(feature = "gpu")]
 pub use device::gpu;
+pub use framecheck_run::Failure;
 pub use pixels::Pixels;
 pub use raw::RawPixels;
 pub use site::Site;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use framecheck_run::golden::{LIBRARY_FOLDER, check_id};
-use framecheck_run::{CaseResult, Location, Results, UPDATE_VARIABLE, report};
+use framecheck_run::{Location, TestCommands, UPDATE_VARIABLE};
 
 /// The `Site` of the macro call that this expands in.
 #[doc(hidden)]
@@ -73,25 +73,16 @@ impl Site {
         Ok(format!("{LIBRARY_FOLDER}/{name}"))
     }
 
-    /// What a test says of the `cases` that failed it. `filter` selects it among the package's tests.
-    pub(crate) fn failure(
-        &self,
-        location: &Location,
-        run: &Results,
-        cases: &[&CaseResult],
-        filter: &[&str],
-    ) -> String {
+    /// `filter` selects the test among the package's tests.
+    pub(crate) fn commands(&self, filter: &[&str]) -> TestCommands {
         let package = env::var("CARGO_PKG_NAME").unwrap_or(self.package.into());
         let mut words = vec!["cargo", "test", "-p", &package];
         if !filter.is_empty() {
             words.extend(["--"].iter().chain(filter));
         }
         let rerun = shlex::try_join(words).unwrap_or_default();
-        let accept = format!(
-            "{UPDATE_VARIABLE}=1 {rerun}\nor, for every test of this run: framecheck accept --run {}",
-            run.run
-        );
-        report::failure(run, cases, &location.out, &rerun, &accept)
+        let update = format!("{UPDATE_VARIABLE}=1 {rerun}");
+        TestCommands { rerun, update }
     }
 }
 

@@ -1,12 +1,8 @@
 //! A frame with its channels and settings.
 
-use anyhow::{Context, Result, anyhow, ensure};
-use image::GenericImageView;
-
 use super::pixels::Pixels;
 use crate::compare::{Rect, Tolerance};
-use crate::frame::{Channel, Frame, Name, Raster};
-use framecheck_run::Rules;
+use crate::frame::Channel;
 
 /// A frame for [`assert_frame!`](crate::assert_frame), with the channels that explain it and the
 /// settings that judge it.
@@ -27,42 +23,11 @@ use framecheck_run::Rules;
 /// read fail the check.
 #[derive(Clone)]
 #[must_use = "a snapshot checks nothing until it is given to `assert_frame!`"]
-pub struct Snapshot {
-    frame: Result<Raster, String>,
-    channels: Vec<Attached>,
-    rules: Rules,
-    /// The adapter and its driver.
-    adapter: Option<[String; 2]>,
-}
-
-#[derive(Clone)]
-struct Attached {
-    channel: Channel,
-    raster: Result<Raster, String>,
-    names: Vec<Name>,
-}
-
-/// What one golden holds.
-pub struct Part {
-    pub frame: Frame,
-    pub channel: Option<Channel>,
-}
-
-impl Part {
-    fn of(frame: Frame) -> Self {
-        let channel = frame.channel();
-        Self { frame, channel }
-    }
-}
+pub struct Snapshot(pub(super) framecheck_run::Snapshot);
 
 impl Snapshot {
     pub fn new(frame: impl Pixels) -> Self {
-        Self {
-            frame: read(frame),
-            channels: Vec::new(),
-            rules: Rules::default(),
-            adapter: None,
-        }
+        Self(framecheck_run::Snapshot::new(frame.read()))
     }
 
     /// Attaches a channel of the frame's size. It gets a golden of its own, and a failure is blamed
@@ -90,19 +55,19 @@ impl Snapshot {
     /// `tight` on the adapter and driver that made the golden, and an adapter can have a golden or
     /// an expected failure of its own.
     pub fn adapter(mut self, name: &str, driver: &str) -> Self {
-        self.adapter = Some([name.into(), driver.into()]);
+        self.0.adapter = Some([name.into(), driver.into()]);
         self
     }
 
     /// Comes before the tolerance in `framecheck.toml`.
     pub fn tolerance(mut self, tolerance: Tolerance) -> Self {
-        self.rules.tolerance = Some(tolerance);
+        self.0.rules.tolerance = Some(tolerance);
         self
     }
 
     /// Leaves a box of pixels unjudged, counted from the top left.
     pub fn ignore(mut self, x: u32, y: u32, width: u32, height: u32) -> Self {
-        self.rules.ignore.push(Rect {
+        self.0.rules.ignore.push(Rect {
             x,
             y,
             width,
@@ -117,51 +82,8 @@ impl Snapshot {
         pixels: impl Pixels,
         names: impl IntoIterator<Item: AsRef<str>>,
     ) -> Self {
-        let names = names.into_iter().map(|path| Name::of_path(path.as_ref()));
-        self.channels.push(Attached {
-            channel,
-            raster: read(pixels),
-            names: names.collect(),
-        });
+        self.0.attach(channel, pixels.read(), names);
         self
-    }
-
-    /// Those of `into_parts`, where the frame's own is `id`.
-    pub(super) fn ids(&self, id: &str) -> Vec<String> {
-        let channels = self.channels.iter();
-        let channels = channels.map(|attached| format!("{id}/channel-{}", attached.channel.name()));
-        [id.into()].into_iter().chain(channels).collect()
-    }
-
-    /// The frame, then its channels.
-    pub(super) fn into_parts(self) -> Result<(Vec<Part>, Rules)> {
-        let raster = self.frame.map_err(|error| anyhow!(error))?;
-        let (width, height) = raster.frame.image.dimensions();
-        let mut parts = vec![Part::of(raster.into_part()?)];
-        for Attached {
-            channel,
-            raster,
-            names,
-        } in self.channels
-        {
-            let context = format!("channel `{}`", channel.name());
-            let part = raster.map_err(|error| anyhow!(error)).and_then(|raster| {
-                let (across, down) = raster.frame.image.dimensions();
-                ensure!(
-                    (across, down) == (width, height),
-                    "it is {across}×{down} and the frame is {width}×{height}"
-                );
-                raster.into_channel(&channel, &names).map(Part::of)
-            });
-            parts.push(part.context(context)?);
-        }
-        if let Some([adapter, driver]) = self.adapter {
-            for part in &mut parts {
-                let made = part.frame.provenance.get_or_insert_default();
-                (made.adapter, made.driver) = (adapter.clone(), driver.clone());
-            }
-        }
-        Ok((parts, self.rules))
     }
 }
 
@@ -181,8 +103,4 @@ impl From<&&Self> for Snapshot {
     fn from(snapshot: &&Self) -> Self {
         Self::from(*snapshot)
     }
-}
-
-fn read(pixels: impl Pixels) -> Result<Raster, String> {
-    pixels.read().map_err(|error| format!("{error:#}"))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
@@ -112,7 +112,7 @@ impl Worker {
         baseline: &Baseline,
         timeout: Duration,
     ) -> Result<Self> {
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = framecheck_run::program::command()?;
         command
             .args(arguments)
             .env("MESA_SHADER_CACHE_DIR", cache)

@@ -22,6 +22,13 @@ pub struct Commands {
 impl Commands {
     /// For the running command, by the name that it was called by: it may not be on the path.
     pub fn new(location: &Location, rerun_options: &[String]) -> Self {
+        Self {
+            rerun_options: rerun_options.into(),
+            ..Self::called(nearby(crate::program::name().as_ref()), location)
+        }
+    }
+
+    pub(crate) fn called(program: String, location: &Location) -> Self {
         let here = env::current_dir().and_then(|here| here.canonicalize());
         let root = location.root.canonicalize();
         let is_here = here.is_ok_and(|here| root.is_ok_and(|root| here.starts_with(root)));
@@ -32,11 +39,10 @@ impl Commands {
         if location.out != location.root.join(DEFAULT_OUT) {
             place.extend(["--out".into(), nearby(&location.out)]);
         }
-        let program = env::args_os().next().unwrap_or("framecheck".into());
         Self {
-            program: nearby(program.as_ref()),
+            program,
             place,
-            rerun_options: rerun_options.into(),
+            rerun_options: Vec::new(),
         }
     }
 

@@ -210,7 +210,8 @@ fn verdict(
     filter: &[&str],
 ) -> Result<Completion> {
     let failed = Vec::from_iter(cases.iter().copied().filter(|case| case.exit_code() != 0));
-    let failure = (!failed.is_empty()).then(|| site.failure(location, results, &failed, filter));
+    let failure =
+        (!failed.is_empty()).then(|| site.commands(filter).describe(location, results, &failed));
     let problems = Vec::from_iter(errors.iter().cloned().chain(failure));
     ensure!(problems.is_empty(), problems.join("\n"));
     let skipped = cases.iter().all(|case| case.status == Status::Skip);
