@@ -1,11 +1,23 @@
 # Without it, Mesa prints an error in tests that open a device of their own.
 export XDG_RUNTIME_DIR ?= /tmp
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 FRAMECHECK := cargo run --quiet --
+FLIP_EVALUATOR := flip-evaluator==1.7
 FLIP_PYTHON := $(CURDIR)/target/flip/bin/python
+VENV := $(CURDIR)/target/python
+RUFF_FILES := --no-cache --config harness/python/pyproject.toml harness/python peers
 ODIFF := $(CURDIR)/target/odiff/node_modules/@odiff/linux-x64/odiff
 
-.PHONY: run test golden debug fixtures browser oracles bench adapter
+# Builds the wheel with this profile into target/wheels, and installs it in the venv.
+define install_wheel
+rm -rf target/wheels
+$(VENV)/bin/maturin build --locked --profile $(1) --compression-level 1 --out target/wheels \
+	--manifest-path harness/python/Cargo.toml --interpreter $(VENV)/bin/python
+$(VENV)/bin/pip install --quiet --force-reinstall --no-deps target/wheels/*.whl
+endef
+
+.PHONY: run test golden debug fixtures browser python oracles bench adapter
 
 # Render every case and compare it with its golden. FILTER=text narrows this, `golden` and `debug`.
 run: adapter
@@ -34,13 +46,25 @@ browser: adapter harness/browser/node_modules
 	npm --prefix harness/browser run lint
 	npm --prefix harness/browser test
 
+# The wheel: its linter, its types and its tests.
+python: export PATH := $(VENV)/bin:$(PATH)
+python: adapter $(VENV)/ready
+	$(call install_wheel,dev)
+	ruff check $(RUFF_FILES)
+	ruff format --check $(RUFF_FILES)
+	mypy --strict --cache-dir $(VENV)/mypy harness/python/framecheck
+	cd $(VENV) && python -m mypy.stubtest framecheck._native
+	pytest --numprocesses auto harness/python
+
 # FLIP against NVIDIA's own implementations.
 oracles: $(FLIP_PYTHON)
 	FLIP_PYTHON=$(FLIP_PYTHON) cargo test --package peers
 
-bench: adapter $(ODIFF)
+bench: adapter $(ODIFF) $(VENV)/ready
+	$(call install_wheel,release)
+	$(VENV)/bin/pip install --quiet $(FLIP_EVALUATOR)
 	cargo build --release --workspace --bin framecheck --test scenes --bench '*'
-	ODIFF=$(ODIFF) cargo bench --workspace --bench '*'
+	ODIFF=$(ODIFF) PYTHON=$(VENV)/bin/python cargo bench --workspace --bench '*'
 
 # Where there is no adapter, install a software Vulkan driver. OpenGL does not count unless it is
 # asked for, since it lacks the subgroups that some tests need.
@@ -51,9 +75,14 @@ adapter:
 harness/browser/node_modules: harness/browser/package-lock.json
 	npm --prefix harness/browser ci
 
+$(VENV)/ready: harness/python/requirements.txt
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
+
 $(FLIP_PYTHON):
 	python3 -m venv target/flip
-	target/flip/bin/pip install --quiet flip-evaluator==1.7 numpy
+	target/flip/bin/pip install --quiet $(FLIP_EVALUATOR) numpy
 
 $(ODIFF):
 	npm install --prefix target/odiff odiff-bin@4.5.0
