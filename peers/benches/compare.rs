@@ -7,10 +7,9 @@ use std::process::Command;
 use std::thread;
 
 use framecheck::compare::{Ppd, flip};
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbImage};
 use peers::Target::Faster;
-use peers::pictures::{landscape, with_fault, with_noise};
+use peers::pictures::{landscape, mixed_variant, variants, with_noise};
 use peers::{Table, nv, race, run};
 
 const SMALL: (&str, u32, u32) = ("384×216", 384, 216);
@@ -80,13 +79,11 @@ fn files(table: &Table, name: &str, golden: &RgbImage) {
     }
 }
 
-/// Of every ten pairs, three are the same file, six differ by noise and one has a fault.
 fn folders(table: &Table, golden: &RgbImage) {
     const PAIRS: usize = 1000;
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     let variants = variants(golden);
-    let variant = |pair: usize| [0, 0, 0, 1, 1, 1, 1, 1, 1, 2][pair % 10];
     let paths = |pair: usize| ["golden", "actual", "diff"].map(|side| format!("{side}/{pair}.png"));
     for side in ["golden", "actual", "diff"] {
         fs::create_dir(folder.join(side)).unwrap();
@@ -94,7 +91,7 @@ fn folders(table: &Table, golden: &RgbImage) {
     for pair in 0..PAIRS {
         let [golden, actual, _] = paths(pair);
         fs::write(folder.join(golden), &variants[0]).unwrap();
-        fs::write(folder.join(actual), &variants[variant(pair)]).unwrap();
+        fs::write(folder.join(actual), &variants[mixed_variant(pair)]).unwrap();
     }
     let half = |pairs: std::ops::Range<usize>| {
         for pair in pairs {
@@ -102,7 +99,7 @@ fn folders(table: &Table, golden: &RgbImage) {
             odiff(
                 folder,
                 [&golden, &actual],
-                (variant(pair) == 2).then_some(&diff),
+                (mixed_variant(pair) == 2).then_some(&diff),
             );
         }
     };
@@ -120,18 +117,6 @@ fn folders(table: &Table, golden: &RgbImage) {
         times,
         Faster(2.0),
     );
-}
-
-/// PNG files of `golden`, of it with noise, and of it with noise and a fault, at zlib's usual level.
-fn variants(golden: &RgbImage) -> [Vec<u8>; 3] {
-    let noisy = with_noise(golden);
-    [golden, &noisy, &with_fault(&noisy)].map(|image| {
-        let mut file = Vec::new();
-        let encoder =
-            PngEncoder::new_with_quality(&mut file, CompressionType::Default, FilterType::Adaptive);
-        image.write_with_encoder(encoder).unwrap();
-        file
-    })
 }
 
 fn framecheck(folder: &Path, paths: [&str; 2], differs: bool) {

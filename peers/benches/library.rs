@@ -1,9 +1,8 @@
 //! `assert_frame!` beside the usual check in a test: decode the golden, and take nv-flip's mean.
 
+use std::panic;
 use std::path::Path;
-use std::process::Command;
 use std::time::Duration;
-use std::{env, fs, panic};
 
 use framecheck::assert_frame;
 use image::RgbImage;
@@ -12,21 +11,9 @@ use peers::pictures::{landscape, with_fault, with_noise};
 use peers::{Table, nv, race};
 
 const ROUNDS: usize = 7;
-const INSIDE: &str = "inside";
 
 fn main() {
-    // A check finds its project by this variable, which only a new process can safely be given.
-    if env::args().all(|argument| argument != INSIDE) {
-        let project = tempfile::tempdir().unwrap();
-        fs::create_dir_all(project.path().join("golden/tests")).unwrap();
-        let mut again = Command::new(env::current_exe().unwrap());
-        again
-            .arg(INSIDE)
-            .current_dir(&project)
-            .env("CARGO_MANIFEST_DIR", project.path());
-        assert!(again.status().unwrap().success());
-        return;
-    }
+    peers::enter_empty_project();
     let table = Table::start();
     for (name, width, height) in [("384×216", 384, 216), ("1080p", 1920, 1080)] {
         let golden = landscape(width, height);

@@ -1,5 +1,6 @@
 //! Made-up frames of any size, with the smooth areas, texture and edges of rendered ones.
 
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{Rgb, RgbImage};
 
 /// From 0 to 1, and always the same for the same arguments.
@@ -49,4 +50,22 @@ pub fn with_fault(image: &RgbImage) -> RgbImage {
     let mut image = image.clone();
     image::imageops::replace(&mut image, &patch, (width / 2).into(), (height / 2).into());
     image
+}
+
+/// PNG files of `golden`, of it with noise, and of it with noise and a fault, at zlib's usual level.
+pub fn variants(golden: &RgbImage) -> [Vec<u8>; 3] {
+    let noisy = with_noise(golden);
+    [golden, &noisy, &with_fault(&noisy)].map(|image| {
+        let mut file = Vec::new();
+        let encoder =
+            PngEncoder::new_with_quality(&mut file, CompressionType::Default, FilterType::Adaptive);
+        image.write_with_encoder(encoder).unwrap();
+        file
+    })
+}
+
+/// An index into `variants`. Of every ten frames, three are the golden's file, six differ by noise
+/// and one has a fault.
+pub fn mixed_variant(frame: usize) -> usize {
+    [0, 0, 0, 1, 1, 1, 1, 1, 1, 2][frame % 10]
 }

@@ -26,3 +26,14 @@ pub fn run(command: &mut Command, code: i32) {
     let errors = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(code), "{command:?}: {errors}");
 }
+
+/// The peak resident memory of `command`, by GNU time.
+pub fn peak_megabytes(command: &Command) -> u32 {
+    let mut time = Command::new("time");
+    time.current_dir(command.get_current_dir().unwrap_or(".".as_ref()))
+        .args(["--quiet", "--format", "%M"])
+        .arg(command.get_program())
+        .args(command.get_args());
+    let errors = String::from_utf8(time.output().unwrap().stderr).unwrap();
+    errors.lines().last().unwrap().parse::<u32>().unwrap() / 1024
+}

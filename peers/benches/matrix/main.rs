@@ -7,7 +7,7 @@ use std::env;
 use std::process::Command;
 
 use peers::Target::{self, Faster, Within};
-use peers::{Table, framecheck, nv, race, run, time};
+use peers::{Table, framecheck, nv, peak_megabytes, race, run, time};
 use project::{Project, repository};
 
 const ROUNDS: usize = 7;
@@ -212,7 +212,7 @@ fn many_cases(table: &Table, matrix: &Project) {
         }],
     );
     table.row("1,800 lit cases", "The 180", times, Within(10.0));
-    let [one, ten] = [matrix, &tenfold].map(Project::peak_megabytes);
+    let [one, ten] = [matrix, &tenfold].map(|project| peak_megabytes(&project.command("test")));
     println!(
         "\nPeak memory: {one} MB for the 180 (limit 600), {ten} MB for the 1,800 (limit 1.2 times that)"
     );

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use peers::{framecheck, run};
 use tempfile::TempDir;
@@ -67,17 +67,5 @@ impl Project {
 
     pub fn run(&self, args: &str, code: i32) {
         run(&mut self.command(args), code);
-    }
-
-    /// By GNU time.
-    pub fn peak_megabytes(&self) -> u32 {
-        let mut time = Command::new("time");
-        time.current_dir(self.path())
-            .args(["-f", "%M"])
-            .arg(framecheck())
-            .arg("test");
-        let kilobytes =
-            String::from_utf8(time.stdout(Stdio::null()).output().unwrap().stderr).unwrap();
-        kilobytes.trim().parse::<u32>().unwrap() / 1024
     }
 }
