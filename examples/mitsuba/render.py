@@ -1,0 +1,24 @@
+"""Renders scene.xml to an EXR that has a layer for each AOV, and to a tonemapped PNG."""
+
+import json
+import os
+from pathlib import Path
+
+import mitsuba as mi
+import numpy as np
+
+EXPOSURE = 1.5
+
+mi.set_variant("scalar_rgb")
+frames = Path(os.environ["FRAMECHECK_FRAMES"])
+scene = mi.load_file("scene.xml", optimize=False)  # Merged shapes would lose their names.
+light = EXPOSURE * np.array(mi.render(scene, seed=0))[..., :3]
+scene.sensors()[0].film().bitmap().write(str(frames / "still.hdr.exr"))
+mi.util.write_bitmap(str(frames / "still.png"), light / (1 + light), write_async=False)
+
+notes = {
+    "adapter": "Mitsuba scalar_rgb",
+    "driver": mi.__version__,
+    "objects": [shape.id() for shape in scene.shapes()],
+}
+(frames / "frames.json").write_text(json.dumps(notes))
