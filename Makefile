@@ -7,6 +7,10 @@ FLIP_EVALUATOR := flip-evaluator==1.7
 FLIP_PYTHON := $(CURDIR)/target/flip/bin/python
 VENV := $(CURDIR)/target/python
 RUFF_FILES := --no-cache --config harness/python/pyproject.toml harness/python peers
+FRAMECHECK_BIN ?= target/debug/framecheck
+EXAMPLES_BIN := $(CURDIR)/target/examples/bin
+TEST_EXAMPLES = PATH="$(abspath $(dir $(FRAMECHECK_BIN))):$(EXAMPLES_BIN):$$PATH" \
+	$(EXAMPLES_BIN)/python -B -m pytest -p no:cacheprovider examples/tests
 ODIFF := $(CURDIR)/target/odiff/node_modules/@odiff/linux-x64/odiff
 
 # Builds the wheel with this profile into target/wheels, and installs it in the venv.
@@ -17,7 +21,7 @@ $(VENV)/bin/maturin build --locked --profile $(1) --compression-level 1 --out ta
 $(VENV)/bin/pip install --quiet --force-reinstall --no-deps target/wheels/*.whl
 endef
 
-.PHONY: run test golden debug fixtures browser python oracles bench adapter
+.PHONY: run test golden debug fixtures browser python examples example-faults oracles bench adapter
 
 # Render every case and compare it with its golden. FILTER=text narrows this, `golden` and `debug`.
 run: adapter
@@ -56,6 +60,18 @@ python: adapter $(VENV)/ready
 	cd $(VENV) && python -m mypy.stubtest framecheck._native
 	pytest --numprocesses auto harness/python
 
+# Each example from `update` to `accept`, with the `framecheck` that FRAMECHECK_BIN names.
+examples: $(FRAMECHECK_BIN) $(EXAMPLES_BIN)/pytest examples/threejs/node_modules
+	npm --prefix examples/threejs run lint
+	$(EXAMPLES_BIN)/ruff check examples
+	$(EXAMPLES_BIN)/ruff format --check examples
+	$(EXAMPLES_BIN)/mypy --strict --cache-dir target/examples/cache/mypy examples/mitsuba examples/tests
+	$(TEST_EXAMPLES) -k 'not seeded'
+
+# The causes that are given for wrong edits to the examples.
+example-faults: $(FRAMECHECK_BIN) $(EXAMPLES_BIN)/pytest examples/threejs/node_modules
+	$(TEST_EXAMPLES) -k seeded --capture=no
+
 # FLIP against NVIDIA's own implementations.
 oracles: $(FLIP_PYTHON)
 	FLIP_PYTHON=$(FLIP_PYTHON) cargo test --package peers
@@ -72,8 +88,17 @@ adapter:
 	cargo build
 	@WGPU_BACKEND=$${WGPU_BACKEND:-vulkan,metal,dx12} $(FRAMECHECK) doctor >/dev/null 2>&1 || .ci/install vulkan
 
-harness/browser/node_modules: harness/browser/package-lock.json
-	npm --prefix harness/browser ci
+.PHONY: target/debug/framecheck
+target/debug/framecheck:
+	cargo build
+
+%/node_modules: %/package-lock.json
+	npm --prefix $* ci
+
+$(EXAMPLES_BIN)/pytest: examples/tests/requirements.txt examples/mitsuba/requirements.txt
+	python3 -m venv target/examples
+	$(EXAMPLES_BIN)/pip install --quiet --requirement $<
+	touch $@
 
 $(VENV)/ready: harness/python/requirements.txt
 	python3 -m venv $(VENV)

@@ -12,9 +12,12 @@ EXPOSURE = 1.5
 mi.set_variant("scalar_rgb")
 frames = Path(os.environ["FRAMECHECK_FRAMES"])
 scene = mi.load_file("scene.xml", optimize=False)  # Merged shapes would lose their names.
-light = EXPOSURE * np.array(mi.render(scene, seed=0))[..., :3]
-scene.sensors()[0].film().bitmap().write(str(frames / "still.hdr.exr"))
-mi.util.write_bitmap(str(frames / "still.png"), light / (1 + light), write_async=False)
+light = EXPOSURE * np.array(mi.render(scene))[..., :3]
+scene.sensors()[0].film().bitmap().write(str(frames / "still.exr"))
+picture = mi.Bitmap(light / (1 + light))
+picture.convert(component_format=mi.Struct.Type.UInt8, srgb_gamma=True).write(
+    str(frames / "still.png")
+)
 
 notes = {
     "adapter": "Mitsuba scalar_rgb",

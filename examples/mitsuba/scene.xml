@@ -12,7 +12,10 @@
   <sensor type="perspective">
     <float name="fov" value="50"/>
     <transform name="to_world"><lookat origin="0, 2.2, 5.5" target="0, 0.6, 0" up="0, 1, 0"/></transform>
-    <sampler type="multijitter"><integer name="sample_count" value="16"/></sampler>
+    <sampler type="multijitter">
+      <integer name="sample_count" value="16"/>
+      <integer name="seed" value="0"/>
+    </sampler>
     <film type="hdrfilm">
       <integer name="width" value="160"/>
       <integer name="height" value="100"/>
