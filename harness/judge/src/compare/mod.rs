@@ -33,7 +33,7 @@ use crate::frame::Paletted;
 use crate::phrase::count;
 pub use math::to_linear;
 use pair::Pair;
-pub(crate) use regions::regions;
+pub(crate) use regions::{locate, regions};
 
 /// A verdict lists no more than this many regions.
 pub(crate) const MOST_REGIONS: usize = 20;
@@ -165,20 +165,9 @@ impl Figures {
     fn record(&mut self, Fault { what, mut regions }: Fault) -> String {
         let pixels: u32 = regions.iter().map(|region| region.pixels).sum();
         let pixels = count(pixels as usize, "pixel");
-        let place = |Rect {
-                         x,
-                         y,
-                         width,
-                         height,
-                     }| format!("{width}×{height} at ({x}, {y})");
-        let sentence = match &regions[..] {
-            [] => what,
-            [only] => format!("{what}: {pixels} in {}", place(only.bounds)),
-            [largest, ..] => format!(
-                "{what}: {pixels} in {} regions, the largest {}",
-                regions.len(),
-                place(largest.bounds)
-            ),
+        let sentence = match locate(&regions) {
+            None => what,
+            Some(place) => format!("{what}: {pixels} in {place}"),
         };
         regions.truncate(MOST_REGIONS);
         self.regions = regions;

@@ -87,6 +87,19 @@ pub fn regions(pixels: impl Iterator<Item = (u32, u32)>, size: (u32, u32)) -> Ve
     cluster(pixels.map(|(x, y)| Cell { x, y, changed: 1 }), size)
 }
 
+/// "8×4 at (2, 0)", or "3 regions, the largest 8×4 at (2, 0)".
+pub fn locate(regions: &[Region]) -> Option<String> {
+    let largest = regions.first()?.bounds;
+    let place = format!(
+        "{}×{} at ({}, {})",
+        largest.width, largest.height, largest.x, largest.y
+    );
+    Some(match regions.len() {
+        1 => place,
+        all => format!("{all} regions, the largest {place}"),
+    })
+}
+
 /// Largest first.
 pub fn cluster(cells: impl Iterator<Item = Cell>, (width, height): (u32, u32)) -> Vec<Region> {
     // An empty border spares the flood fill its bounds checks.

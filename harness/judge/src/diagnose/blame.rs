@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::difference::worst;
 use super::measure::describe;
+use super::noise::is_noise;
 use super::objects::{Objects, common};
 use super::{Cause, Difference, Evidence, Stage};
 use crate::frame::{Channel, Name};
@@ -37,13 +38,26 @@ struct Change<'a> {
     pixels: Vec<(Option<&'a Name>, usize, f32)>,
 }
 
-pub fn from_channels(evidence: &Evidence) -> Vec<Cause> {
+impl Change<'_> {
+    fn places(&self) -> impl Iterator<Item = usize> {
+        self.pixels.iter().map(|&(_, pixel, _)| pixel)
+    }
+}
+
+/// Each object's changes, earliest first.
+type Changes<'a> = BTreeMap<Option<&'a str>, Vec<Change<'a>>>;
+
+/// The causes of real changes, and then those of changes that look like sampling noise.
+pub fn from_channels(evidence: &Evidence) -> [Vec<Cause>; 2] {
     let objects = Objects::of(evidence);
-    let changes = changes_by_object(evidence, &objects);
+    changes_by_object(evidence, &objects).map(|changes| ranked(&changes, evidence, &objects))
+}
+
+fn ranked(changes: &Changes, evidence: &Evidence, objects: &Objects) -> Vec<Cause> {
     let mut causes = Vec::from_iter(
         changes
             .values()
-            .map(|changes| earliest(changes, evidence, &objects)),
+            .map(|changes| earliest(changes, evidence, objects)),
     );
     causes.sort_by_key(|(place, pixels, _)| (*place, Reverse(*pixels)));
     let mut causes = Vec::from_iter(causes.into_iter().map(|(.., cause)| cause));
@@ -51,7 +65,8 @@ pub fn from_channels(evidence: &Evidence) -> Vec<Cause> {
     let moved = causes.partition_point(|cause| cause.stage == Stage::Geometry);
     // A shadow moves with what casts it.
     causes.retain(|cause| moved == 0 || cause.stage != Stage::Shadow);
-    let all = objects.count();
+    let named = causes[..moved].iter().filter(|it| it.object.is_some());
+    let (moved, all) = (named.count(), objects.count());
     if moved >= 3 && moved as f32 >= NEARLY_ALL * all as f32 {
         let detail = format!(
             "the geometry of {moved} of the {all} objects in view changed, \
@@ -62,12 +77,9 @@ pub fn from_channels(evidence: &Evidence) -> Vec<Cause> {
     causes
 }
 
-/// Each object's changes, earliest first.
-fn changes_by_object<'a>(
-    evidence: &'a Evidence,
-    objects: &Objects<'a>,
-) -> BTreeMap<Option<&'a str>, Vec<Change<'a>>> {
-    let mut changes = BTreeMap::<_, Vec<_>>::new();
+/// The real changes, and then those that look like sampling noise.
+fn changes_by_object<'a>(evidence: &'a Evidence, objects: &Objects<'a>) -> [Changes<'a>; 2] {
+    let mut changes = [Changes::new(), Changes::new()];
     let mut failing = Vec::from_iter(evidence.channels.iter().filter(|channel| channel.fails()));
     failing.sort_by_key(|difference| (place(&difference.channel), &difference.channel));
     // Where another surface shows, every channel changes; that is no fault of the surface.
@@ -77,9 +89,6 @@ fn changes_by_object<'a>(
         let mut by_object = BTreeMap::<_, Vec<_>>::new();
         for &(pixel, mut distance) in &difference.changed {
             if geometry {
-                for near in difference.around(pixel, 1) {
-                    uncovered[near] = true;
-                }
                 if objects.swapped(pixel) {
                     distance = f32::INFINITY;
                 }
@@ -94,7 +103,14 @@ fn changes_by_object<'a>(
         }
         for (object, pixels) in by_object {
             let change = Change { difference, pixels };
-            changes.entry(object).or_default().push(change);
+            let is_noise = is_noise(difference, change.places());
+            if geometry && !is_noise {
+                for near in change.places().flat_map(|it| difference.around(it, 1)) {
+                    uncovered[near] = true;
+                }
+            }
+            let of_object = changes[usize::from(is_noise)].entry(object);
+            of_object.or_default().push(change);
         }
     }
     changes
@@ -112,6 +128,7 @@ fn earliest(changes: &[Change], evidence: &Evidence, objects: &Objects) -> (u8, 
     let (rank, stage) = place(&change.difference.channel);
     let owner = common(change.pixels.iter().map(|&(owner, ..)| owner));
     let mut detail = what_happened(change, owner.as_ref(), objects);
+    detail += &evidence.region(change.places(), change.difference.size);
     let earlier = |channel: &Channel| place(channel).0 < rank;
     let touched = |channel: &Channel| {
         changes

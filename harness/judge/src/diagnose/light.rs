@@ -7,7 +7,7 @@ use image::RgbImage;
 use super::blame::{cause, unchanged};
 use super::objects::{Objects, common};
 use super::{Cause, Difference, Evidence, Stage};
-use crate::frame::{Channel, Frame, Name};
+use crate::frame::{Channel, Frame, Name, is_float};
 
 /// A lit pixel has changed when a sample moved by more levels than drivers differ by.
 const NOISE: u8 = 1;
@@ -28,6 +28,9 @@ pub struct LitEvidence {
     /// In stops: how far the HDR histograms moved, and those of the pictures.
     /// `None` if no frame has both histograms.
     shifts: Option<[f64; 2]>,
+    /// Whether a frame of floats failed. That is the light itself, so it changed even if its
+    /// histogram did not, as when a lamp crosses to the other side.
+    float_failed: bool,
     green: GreenChange,
     passed_unresolved: bool,
     failed_unresolved: bool,
@@ -58,6 +61,7 @@ impl LitEvidence {
             change: change.collect(),
             shifts: hdr_histograms(golden, actual)
                 .map(|hdr| [earth_movers(hdr), earth_movers(pictures.map(histogram))]),
+            float_failed: is_float(&actual.image),
             green: match failed_unresolved {
                 true => GreenChange::default(),
                 false => GreenChange::of(pictures),
@@ -85,6 +89,7 @@ impl LitEvidence {
             *sums = [sums[0] + hdr, sums[1] + shown];
         }
         self.failures += other.failures;
+        self.float_failed |= other.float_failed;
         self.green.all += other.green.all;
         self.green.net += other.green.net;
         self.green.outside += other.green.outside;
@@ -107,14 +112,19 @@ pub fn causes(evidence: &Evidence) -> Vec<Cause> {
     let lit = &evidence.lit;
     let clean = match unchanged(evidence, |_| true) {
         clean if clean.is_empty() => "no channel was compared".into(),
+        clean if evidence.channels.iter().any(Difference::fails) => {
+            format!("{clean}, but for sampling noise")
+        }
         clean => clean,
     };
     let (owner, place) = whereabouts(evidence);
-    let one = |owner, stage, what: &str| cause(owner, stage, format!("{what}; {clean}"));
+    let changed = (0..lit.change.len()).filter(|&pixel| lit.change[pixel] > 0);
+    let region = evidence.region(changed, lit.size);
+    let one = |owner, stage, what: &str| cause(owner, stage, format!("{what}{region}; {clean}"));
     let still = |[hdr, shown]: [f64; 2]| hdr == 0.0 || hdr < LEAST_SHIFT * shown;
     match lit.shifts {
         _ if lit.failures == 0 => Vec::new(),
-        Some(shifts) if still(shifts) => {
+        Some(shifts) if still(shifts) && !lit.float_failed => {
             vec![one(
                 None,
                 Stage::Post,

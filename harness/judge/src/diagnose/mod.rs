@@ -4,6 +4,7 @@ mod blame;
 mod difference;
 mod light;
 mod measure;
+mod noise;
 mod objects;
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use difference::Difference;
 pub use light::LitEvidence;
 
+use crate::compare::{locate, regions};
 use crate::frame::Channel;
 
 /// More would bury the first.
@@ -50,15 +52,29 @@ pub struct Evidence {
 impl Evidence {
     /// Most likely first.
     pub fn causes(&self) -> Vec<Cause> {
-        let mut causes = blame::from_channels(self);
+        let [mut causes, noise] = blame::from_channels(self);
         if causes.is_empty() {
             causes = blame::from_settings(self);
         }
         if causes.is_empty() {
             causes = light::causes(self);
+            causes.extend(noise.into_iter().map(|cause| Cause {
+                detail: format!("{}; this may be only sampling noise", cause.detail),
+                ..cause
+            }));
         }
         causes.truncate(MOST_CAUSES);
         causes
+    }
+
+    /// Words for where `pixels` lie, if there are no ids to name an object by.
+    fn region(&self, pixels: impl Iterator<Item = usize>, size: [usize; 2]) -> String {
+        if self.channel(&Channel::Object).is_some() {
+            return String::new();
+        }
+        let places = pixels.map(|pixel| ((pixel % size[0]) as u32, (pixel / size[0]) as u32));
+        let found = regions(places, (size[0] as u32, size[1] as u32));
+        locate(&found).map_or_default(|place| format!(", in {place}"))
     }
 
     fn channel(&self, channel: &Channel) -> Option<&Difference> {

@@ -2,6 +2,7 @@ use rstest::rstest;
 
 use super::*;
 use crate::compare::Rect;
+use crate::diagnose::{Cause, Stage};
 use crate::frame::Name;
 
 /// A flat thing that faces the camera.
@@ -213,7 +214,9 @@ fn names_the_object_and_the_stage(#[case] edit: fn(&mut World), #[case] expected
 #[rstest]
 #[case::none(&[], |w: &mut World| w.light = 0.6, "")]
 #[case::no_depth(&[Channel::Object], |w: &mut World| w.cards[DOOR].columns = 14..24, "door/leaf[1] Geometry: moved or changed shape, on 256 pixels")]
-#[case::no_ids(&[Channel::Normal], |w: &mut World| w.cards[DOOR].tilt = 31.0, "- Normal: normals changed by up to 31° on 320 pixels")]
+#[case::no_ids(&[Channel::Normal], |w: &mut World| w.cards[DOOR].tilt = 31.0, "- Normal: normals changed by up to 31° on 320 pixels, in 10×32 at (10, 0)")]
+#[case::no_ids_for_light(&[Channel::Normal], |w: &mut World| w.light = 0.6, "- Lighting: the HDR luminance changed, in 40×32 at (0, 0); normals are unchanged")]
+#[case::no_channels_for_post(&[], |w: &mut World| w.exposure = 0.6, "- Post: the picture changed, but not the HDR luminance before passes, glare and the tonemap, in 48×32 at (0, 0); no channel was compared")]
 fn claims_no_more_than_the_channels_show(
     #[case] channels: &[Channel],
     #[case] edit: fn(&mut World),
@@ -224,6 +227,32 @@ fn claims_no_more_than_the_channels_show(
         diagnosis(&edited(edit).run(&bench, Mode::Test, channels)),
         expected
     );
+}
+
+/// A floor that recedes, whose depth is sampled `offset` pixels from each pixel's centre.
+fn floor(level: u8, offset: impl Fn(u32) -> f32) -> [(Option<Channel>, Frame); 2] {
+    let depth = |pixel| Some([5.0 + 0.1 * ((pixel / SIZE[0]) as f32 + offset(pixel)); 3]);
+    let depths = Channel::Depth.encode(SIZE, (0..SIZE[0] * SIZE[1]).map(depth));
+    [
+        (None, grey("gpu", level)),
+        (Some(Channel::Depth), made_by("gpu", depths)),
+    ]
+}
+
+#[rstest]
+#[case::other_samples(|pixel: u32| if (pixel * pixel / 7).count_ones() % 2 == 0 { 0.3 } else { -0.3 }, Stage::Lighting)]
+#[case::the_same_distance_one_way(|_| 0.3, Stage::Geometry)]
+#[case::further_than_a_pixel(|pixel: u32| (pixel * pixel / 7).count_ones() as f32 % 2.0 * 8.0 - 4.0, Stage::Geometry)]
+fn sampling_noise_in_a_channel_is_blamed_last(
+    #[case] offset: fn(u32) -> f32,
+    #[case] expected: Stage,
+) {
+    let bench = Bench::new("");
+    bench.check_view(UPDATE, &floor(100, |_| 0.0));
+    let results = bench.check_view(Mode::Test, &floor(120, offset));
+    assert_eq!(results[1].status, Status::Fail);
+    assert_eq!(results[0].causes[0].stage, expected);
+    assert_eq!(results[0].causes.last().unwrap().stage, Stage::Geometry);
 }
 
 #[test]
