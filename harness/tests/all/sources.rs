@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use image::{GrayImage, Luma};
+use image::{GrayImage, Luma, Rgb32FImage};
 use rstest::rstest;
 
 use crate::support::{Outcome, Project, eventually, ids_with};
@@ -227,4 +227,38 @@ fn watch_follows_the_files(#[values(FOLDER, COMMAND)] config: &str) {
     assert!(project.runs_of_the_command() <= 3);
     project.draw("level.png", 250);
     eventually(|| ids_with("fail", &watch.next_round()) == ["game/level"]);
+}
+
+#[rstest]
+fn a_float_frame_tells_lighting_from_post(
+    #[values("level.exr", "level.hdr.exr")] float: &str,
+    #[values(
+        ([0.2, 0.1], 1.5, "post"),
+        ([0.3, 0.1], 1.0, "lighting"),
+        // The histogram is the same.
+        ([0.1, 0.2], 1.0, "lighting")
+    )]
+    edit: ([f32; 2], f32, &str),
+) {
+    let project = Project::empty();
+    project.write("framecheck.toml", FOLDER);
+    project.draw("level.albedo.png", 100);
+    let render = |halves: [f32; 2], exposure: f32| {
+        let light = |x: u32| halves[x as usize / 12];
+        let hdr = Rgb32FImage::from_fn(24, 16, |x, _| [light(x); 3].into());
+        hdr.save(project.path(&format!("art/{float}"))).unwrap();
+        let shown = |x, _| Luma([(255.0 * (exposure * light(x)).powf(1.0 / 2.2)) as u8]);
+        let picture = GrayImage::from_fn(24, 16, shown);
+        picture.save(project.path("art/level.png")).unwrap();
+    };
+    render([0.2, 0.1], 1.0);
+    project.run_headless("update").exits(0);
+    assert!(project.path("golden/game/level/layer-hdr.exr").exists());
+    render(edit.0, edit.1);
+    let results = project.run_headless("test --json").exits(1).json();
+    let causes = results["cases"][0]["causes"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(causes.iter().map(|it| &it["stage"])),
+        [edit.2]
+    );
 }

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::notes::{NotesFile, SHARED};
 use super::reader::aliased;
-use super::{Aliases, Companion, FrameFiles};
+use super::{Aliases, Companion, FrameFiles, Place};
 use crate::codec::{Role, is_picture};
 
 /// The frames in and below `folder`, sorted by name.
@@ -116,13 +116,13 @@ impl Listing {
             paths.sort();
             let owner = owners(name).find(|(owner, ..)| frames.contains_key(owner));
             match owner
-                .and_then(|(owner, label, is_in)| Some((frames.get_mut(owner)?, label, is_in)))
+                .and_then(|(owner, label, place)| Some((frames.get_mut(owner)?, label, place)))
             {
-                Some(((_, companions), label, is_in_folder)) => {
+                Some(((_, companions), label, place)) => {
                     companions.extend(paths.into_iter().map(|path| Companion {
                         path,
                         label: label.into(),
-                        is_in_folder,
+                        place,
                     }));
                 }
                 None => drop(frames.insert(name, (paths, Vec::new()))),
@@ -131,9 +131,7 @@ impl Listing {
         let aliases = Arc::new(aliases.clone());
         let mut found = Vec::new();
         for (name, (paths, companions)) in frames {
-            let float = paths
-                .iter()
-                .find(|it| has_extension(it, &["exr", "hdr", "pfm"]));
+            let float = paths.iter().find(|it| is_float_format(it));
             found.extend(paths.iter().map(|path| FrameFiles {
                 name: name.into(),
                 path: path.clone(),
@@ -157,9 +155,8 @@ impl Listing {
     }
 }
 
-/// The frames that a file of this name would belong to, each with the file's label, and whether
-/// the file lies in the frame's folder.
-fn owners(name: &str) -> impl Iterator<Item = (&str, &str, bool)> {
+/// The frames that a file of this name would belong to, each with the file's label and place.
+fn owners(name: &str) -> impl Iterator<Item = (&str, &str, Place)> {
     let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
     let is_page = |number: &str| number.len() >= 4 && number.bytes().all(|it| it.is_ascii_digit());
     let is_part = file.starts_with("channel-")
@@ -168,9 +165,13 @@ fn owners(name: &str) -> impl Iterator<Item = (&str, &str, bool)> {
     // A number after a dot is a fraction, or a place in a sequence.
     let splits = (file.rmatch_indices('.'))
         .map(move |(dot, _)| name.len() - file.len() + dot)
-        .map(|dot| (&name[..dot], &name[dot + 1..], false))
+        .map(|dot| (&name[..dot], &name[dot + 1..], Place::Beside))
         .take_while(|(_, label, _)| label.starts_with(|first: char| !first.is_ascii_digit()));
-    splits.chain(is_part.then_some((folder, file, true)))
+    splits.chain(is_part.then_some((folder, file, Place::InFolder)))
+}
+
+pub fn is_float_format(path: &Path) -> bool {
+    has_extension(path, &["exr", "hdr", "pfm"])
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 
+use super::Place;
 use super::cryptomatte::Cryptomatte;
 use super::meaning::{Candidate, Meaning};
 use super::reader::Reader;
@@ -29,8 +30,10 @@ impl Reader<'_> {
             }
             let is_data = matches!(meaning.role, Role::Channel { .. } | Role::Data);
             let named = self.named_meaning();
-            let is_named = match self.companion {
-                None => !is_data && matches!(layer.components[0].0, 'R' | 'Y' | 'X' | 'A'),
+            let is_named = match self.companion.map(|it| it.place) {
+                None | Some(Place::Twin) => {
+                    !is_data && matches!(layer.components[0].0, 'R' | 'Y' | 'X' | 'A')
+                }
                 Some(_) => layer.name.is_empty() || (is_alone && named.role != Role::Unknown),
             };
             if index == 0 && is_named {

@@ -17,6 +17,7 @@ use std::sync::Arc;
 pub use find::{find, find_among};
 
 use crate::frame::{Channel, Frame};
+use find::is_float_format;
 use notes::NotesFile;
 
 /// One picture file, and the files beside it that belong to it.
@@ -27,7 +28,7 @@ pub struct FrameFiles {
     /// The main file.
     pub path: PathBuf,
     companions: Vec<Companion>,
-    /// A float picture of the same name, which is a case of its own.
+    /// A float picture of the same name, which is a case of its own unless it is `joined`.
     float_twin: Option<PathBuf>,
     /// The most specific is first.
     notes: Vec<Arc<NotesFile>>,
@@ -42,8 +43,17 @@ struct Companion {
     path: PathBuf,
     /// `normal` for `menu.normal.exr`, and `channel-normal` for `menu/channel-normal.png`.
     label: String,
-    /// Whether it lies in a folder named after the frame, as goldens do.
-    is_in_folder: bool,
+    place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Place {
+    /// `menu.normal.exr`.
+    Beside,
+    /// In a folder named after the frame, as goldens are.
+    InFolder,
+    /// `menu.exr`. Its name does not say what it holds, so it may be depth alone.
+    Twin,
 }
 
 /// What one golden holds.
@@ -61,6 +71,24 @@ pub struct Part {
 }
 
 impl FrameFiles {
+    /// `menu.png` and `menu.exr` as one frame, where the second stands for `menu.hdr.exr`.
+    pub fn joined(&self, other: &Self) -> Option<Self> {
+        let [shown, float] =
+            [[self, other], [other, self]]
+                .into_iter()
+                .find(|[shown, float]| {
+                    shown.float_twin.as_ref() == Some(&float.path) && !is_float_format(&shown.path)
+                })?;
+        let mut joined = shown.clone();
+        joined.float_twin = None;
+        joined.companions.push(Companion {
+            path: float.path.clone(),
+            label: "hdr".into(),
+            place: Place::Twin,
+        });
+        Some(joined)
+    }
+
     /// The main file, its channels' files, and its own JSON. A folder's `frames.json` is left out,
     /// since other frames share it.
     pub fn files(&self) -> impl Iterator<Item = &Path> {

@@ -7,7 +7,7 @@ use image::DynamicImage;
 
 use super::meaning::{Candidate, Meaning, slug};
 use super::notes::Notes;
-use super::{Aliases, Companion};
+use super::{Aliases, Companion, Place};
 use crate::codec::{self, Contents, Pictures, Role};
 use crate::frame::{Channel, Frame, Kind, Provenance, Raster};
 
@@ -42,7 +42,7 @@ impl Reader<'_> {
             },
         };
         let mut all = candidates.with_context(|| format!("cannot read {}", self.path.display()))?;
-        if let Some(companion) = self.companion.filter(|it| it.is_in_folder) {
+        if let Some(companion) = self.companion.filter(|it| it.place == Place::InFolder) {
             all[0].suffix.clone_from(&companion.label);
         }
         Ok(all)
@@ -66,7 +66,7 @@ impl Reader<'_> {
         let is_golden = match made {
             Some(made) => made.made_by.is_none(),
             None => {
-                self.companion.is_some_and(|it| it.is_in_folder)
+                self.companion.is_some_and(|it| it.place == Place::InFolder)
                     && image.pixels().all(|pixel| pixel.0 != [255; 3])
             }
         };
@@ -88,8 +88,10 @@ impl Reader<'_> {
         let label = self.companion.map_or("", |it| &it.label);
         let role = match (self.companion, channel_of_stem(label)) {
             (None, _) => Role::Beauty,
-            (Some(it), Some(channel)) if it.is_in_folder => Role::Channel { channel, rank: 0 },
-            (Some(it), None) if it.is_in_folder => {
+            (Some(it), Some(channel)) if it.place == Place::InFolder => {
+                Role::Channel { channel, rank: 0 }
+            }
+            (Some(it), None) if it.place == Place::InFolder => {
                 Role::of(label.trim_start_matches("layer-")).min(Role::Light)
             }
             _ => return self.meaning(label, Role::of(label)),

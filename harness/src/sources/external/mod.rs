@@ -37,7 +37,7 @@ pub struct Frames<'a> {
 #[derive(Default)]
 pub struct FileView {
     pub id: String,
-    /// More than one is a clash of names.
+    /// More than one is a clash of names, unless they are a picture and its float twin.
     files: Vec<FrameFiles>,
     goldens: Vec<String>,
 }
@@ -219,6 +219,7 @@ impl FileView {
         let parts = match &self.files[..] {
             [] => Vec::new(),
             [files] => files.load()?,
+            [first, second] if let Some(files) = first.joined(second) => files.load()?,
             [first, second, ..] => bail!(
                 "{} and {} would share one golden; write only one of them",
                 first.path.file_name().unwrap_or_default().display(),
