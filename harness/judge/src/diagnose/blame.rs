@@ -82,31 +82,40 @@ fn changes_by_object<'a>(evidence: &'a Evidence, objects: &Objects<'a>) -> [Chan
     let mut changes = [Changes::new(), Changes::new()];
     let mut failing = Vec::from_iter(evidence.channels.iter().filter(|channel| channel.fails()));
     failing.sort_by_key(|difference| (place(&difference.channel), &difference.channel));
-    // Where another surface shows, every channel changes; that is no fault of the surface.
-    let mut uncovered = vec![false; failing.first().map_or(0, |first| first.ignored.len())];
+    // The object whose geometry changed at or beside each pixel. Every channel changes there, and
+    // that is no fault of the surface that shows.
+    let mut movers = vec![None; failing.first().map_or(0, |first| first.ignored.len())];
     for difference in failing {
         let geometry = place(&difference.channel).1 == Stage::Geometry;
         let mut by_object = BTreeMap::<_, Vec<_>>::new();
         for &(pixel, mut distance) in &difference.changed {
-            if geometry {
-                if objects.swapped(pixel) {
-                    distance = f32::INFINITY;
-                }
-            } else if uncovered[pixel] || objects.swapped(pixel) {
+            if geometry && objects.swapped(pixel) {
+                distance = f32::INFINITY;
+            } else if !geometry && (movers[pixel].is_some() || objects.swapped(pixel)) {
                 continue;
             }
-            let owner = objects.answerable(pixel);
+            // An antialiased channel reaches a pixel further than its object's id does.
+            let owner = objects.answerable(pixel).or_else(|| {
+                let mut around = difference.around(pixel, 1);
+                around.find_map(|near| objects.answerable(near))
+            });
             let pixels = by_object
                 .entry(owner.map(|owner| &*owner.name))
                 .or_default();
             pixels.push((owner, pixel, distance));
         }
+        let mut by_object = Vec::from_iter(by_object);
+        by_object.sort_by_key(|(_, pixels)| Reverse(pixels.len()));
         for (object, pixels) in by_object {
             let change = Change { difference, pixels };
+            let is_fringe = |pixel: usize| movers[pixel].is_some_and(|mover| mover != object);
+            if change.places().all(is_fringe) {
+                continue;
+            }
             let is_noise = is_noise(difference, change.places());
             if geometry && !is_noise {
                 for near in change.places().flat_map(|it| difference.around(it, 1)) {
-                    uncovered[near] = true;
+                    movers[near].get_or_insert(object);
                 }
             }
             let of_object = changes[usize::from(is_noise)].entry(object);

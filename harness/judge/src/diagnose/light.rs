@@ -17,6 +17,8 @@ const LEAST_SHIFT: f64 = 0.25;
 const CONTRAST: f64 = 12.0;
 /// It must also hold this share of the change.
 const MOST: f64 = 0.9;
+/// An object changed all over if this share of its pixels did.
+const ALL_OVER: f64 = 0.8;
 
 /// What a view's lit frames show, summed over them in any order.
 #[derive(Default)]
@@ -117,11 +119,23 @@ pub fn causes(evidence: &Evidence) -> Vec<Cause> {
         }
         clean => clean,
     };
-    let (owner, place) = whereabouts(evidence);
+    let Whereabouts {
+        owner,
+        place,
+        outlined,
+    } = whereabouts(evidence);
     let changed = (0..lit.change.len()).filter(|&pixel| lit.change[pixel] > 0);
     let region = evidence.region(changed, lit.size);
     let one = |owner, stage, what: &str| cause(owner, stage, format!("{what}{region}; {clean}"));
     let still = |[hdr, shown]: [f64; 2]| hdr == 0.0 || hdr < LEAST_SHIFT * shown;
+    // Light seldom keeps to one object's outline. A material's digest would have settled it.
+    let materials = evidence.channel(&Channel::Material);
+    let has_digests = materials.is_some_and(|it| it.names.iter().any(|it| it.digest.is_some()));
+    let material = outlined.filter(|_| !has_digests).map(|owner| {
+        let detail = "it changed all over while other objects hardly did, \
+                      which points to a setting of its material that no channel shows";
+        cause(Some(owner), Stage::Material, detail.into())
+    });
     match lit.shifts {
         _ if lit.failures == 0 => Vec::new(),
         Some(shifts) if still(shifts) && !lit.float_failed => {
@@ -147,27 +161,42 @@ pub fn causes(evidence: &Evidence) -> Vec<Cause> {
                 "only the blend of neighbouring pixels changed, which points to the resolve",
             )]
         }
-        Some(_) => vec![one(
-            owner,
-            Stage::Lighting,
-            &format!("the HDR luminance changed{place}"),
-        )],
+        Some(_) => {
+            let what = format!("the HDR luminance changed{place}");
+            Vec::from_iter(
+                material
+                    .into_iter()
+                    .chain([one(owner, Stage::Lighting, &what)]),
+            )
+        }
         None => {
             let what = format!(
                 "the picture changed{place}, and no HDR histogram tells lighting from post"
             );
-            vec![
+            let both = [
                 one(owner, Stage::Lighting, &what),
                 one(None, Stage::Post, &what),
-            ]
+            ];
+            Vec::from_iter(material.into_iter().chain(both))
         }
     }
 }
 
-/// The one object that holds nearly all of the change, or words for the background if that does.
-fn whereabouts(evidence: &Evidence) -> (Option<Name>, &'static str) {
+/// Where most of the lit frames' change lies.
+#[derive(Default)]
+struct Whereabouts {
+    /// The one object that holds nearly all of it.
+    owner: Option<Name>,
+    /// Words for the background, if that does.
+    place: &'static str,
+    /// The one object that changed all over, while others hardly did.
+    outlined: Option<Name>,
+}
+
+fn whereabouts(evidence: &Evidence) -> Whereabouts {
+    let mut found = Whereabouts::default();
     let Some(ids) = evidence.channel(&Channel::Object) else {
-        return (None, "");
+        return found;
     };
     let objects = Objects::of(evidence);
     let mut shares = BTreeMap::<_, (f64, Vec<_>)>::new();
@@ -178,19 +207,23 @@ fn whereabouts(evidence: &Evidence) -> (Option<Name>, &'static str) {
         owners.push(owner);
     }
     let total: f64 = shares.values().map(|(share, _)| share).sum();
-    let most = shares
+    match shares
         .into_iter()
-        .find(|(_, (share, _))| *share >= MOST * total);
-    match most {
-        Some((None, _)) => (None, " in the background"),
+        .find(|(_, (share, _))| *share > total / 2.0)
+    {
+        Some((None, (share, _))) if share >= MOST * total => found.place = " in the background",
         Some((Some(name), (share, owners))) => {
             // A floor holds most of any change, merely by being large.
             let [own, others] = objects.areas_of(name).map(|pixels| pixels as f64);
             let stands_out = share * others >= CONTRAST * (total - share) * own;
-            (common(owners.into_iter()).filter(|_| stands_out), "")
+            let is_all_over = others > 0.0 && owners.len() as f64 >= ALL_OVER * own;
+            let owner = common(owners.into_iter()).filter(|_| stands_out);
+            found.outlined = owner.clone().filter(|_| is_all_over);
+            found.owner = owner.filter(|_| share >= MOST * total);
         }
-        None => (None, ""),
+        _ => {}
     }
+    found
 }
 
 /// How the pictures' green changed, in levels.

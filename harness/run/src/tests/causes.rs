@@ -215,6 +215,8 @@ fn names_the_object_and_the_stage(#[case] edit: fn(&mut World), #[case] expected
 #[case::none(&[], |w: &mut World| w.light = 0.6, "")]
 #[case::no_depth(&[Channel::Object], |w: &mut World| w.cards[DOOR].columns = 14..24, "door/leaf[1] Geometry: moved or changed shape, on 256 pixels")]
 #[case::no_ids(&[Channel::Normal], |w: &mut World| w.cards[DOOR].tilt = 31.0, "- Normal: normals changed by up to 31° on 320 pixels, in 10×32 at (10, 0)")]
+#[case::no_digests(&[Channel::Object], |w: &mut World| w.cards[DOOR].glow = 0.3, "door/leaf[1] Material: it changed all over while other objects hardly did, which points to a setting of its material that no channel shows\ndoor/leaf[1] Lighting: the HDR luminance changed; geometry is unchanged")]
+#[case::every_object(&[Channel::Object], |w: &mut World| w.light = 0.6, "- Lighting: the HDR luminance changed; geometry is unchanged")]
 #[case::no_ids_for_light(&[Channel::Normal], |w: &mut World| w.light = 0.6, "- Lighting: the HDR luminance changed, in 40×32 at (0, 0); normals are unchanged")]
 #[case::no_channels_for_post(&[], |w: &mut World| w.exposure = 0.6, "- Post: the picture changed, but not the HDR luminance before passes, glare and the tonemap, in 48×32 at (0, 0); no channel was compared")]
 fn claims_no_more_than_the_channels_show(
@@ -253,6 +255,34 @@ fn sampling_noise_in_a_channel_is_blamed_last(
     assert_eq!(results[1].status, Status::Fail);
     assert_eq!(results[0].causes[0].stage, expected);
     assert_eq!(results[0].causes.last().unwrap().stage, Stage::Geometry);
+}
+
+#[rstest]
+fn a_soft_edge_belongs_to_the_object_that_moved(#[values(None, Some(2.0))] behind: Option<f32>) {
+    // The column after the door's last has some of its depth, and the id of what lies behind.
+    let door = |end: u32| {
+        let columns = || (0..SIZE[0] * SIZE[1]).map(|pixel| pixel % SIZE[0]);
+        let id = |x| if x < end { Some(1.0) } else { behind };
+        let depth = |x| match x {
+            _ if x < end => Some(4.0),
+            _ if x == end => Some(6.0),
+            _ => behind.map(|_| 9.0),
+        };
+        let frame = |channel: Channel, value: &dyn Fn(u32) -> Option<f32>| {
+            let values = columns().map(|x| value(x).map(|it| [it; 3]));
+            let frame = made_by("gpu", channel.encode(SIZE, values));
+            (Some(channel), frame)
+        };
+        let mut ids = frame(Channel::Object, &id);
+        ids.1.provenance.as_mut().unwrap().names = vec![named("door"), named("wall")];
+        [ids, frame(Channel::Depth, &depth)]
+    };
+    let bench = Bench::new("");
+    bench.check_view(UPDATE, &door(10));
+    assert_eq!(
+        diagnosis(&bench.check_view(Mode::Test, &door(14))),
+        "door Geometry: moved or changed shape, on 128 pixels"
+    );
 }
 
 #[test]
