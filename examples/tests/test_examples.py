@@ -1,6 +1,7 @@
 """Runs each example in a scratch copy, with the `framecheck` that is on PATH."""
 
 import json
+import re
 import shutil
 import subprocess
 import tomllib
@@ -99,3 +100,16 @@ def test_seeded_faults(name: str, tmp_path: Path) -> None:
         print(f"{verdict} {fault.name}: {cause['object']} [{cause['stage']}] {cause['detail']}")
     print(f"{name}: {right} of {len(project.faults)} first causes are right")
     assert right >= 0.9 * len(project.faults)
+
+
+def test_the_manual_reaches_a_cause_in_fifteen_lines(tmp_path: Path) -> None:
+    page = (EXAMPLES.parent / "docs/engines.md").read_text()
+    config, script, commands, cause = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)[:4]
+    assert (config + script + commands).count("\n") <= 15
+    (tmp_path / "framecheck.toml").write_text(config)
+    (tmp_path / "render.py").write_text(script)
+    done = subprocess.run(
+        ["sh", "-ec", commands], cwd=tmp_path, capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 1, done.stderr
+    assert cause in done.stdout
