@@ -40,7 +40,7 @@ impl Comparison<'_> {
             .err();
         if let Some(place) = not_finite {
             result.set(Status::Fail, place.to_string());
-            checked.not_finite = Some(place).filter(|_| case.samples.is_none_or(|it| it == 1));
+            checked.not_finite = case.samples.is_none_or(|it| it == 1).then_some(place);
         }
         if not_finite.is_some() || !self.repeats_enough(result)? {
             if mode == Mode::Test {
@@ -120,7 +120,7 @@ impl Comparison<'_> {
     fn write_pictures(&self, heat_map: Option<Paletted>) -> Result<Artifacts> {
         let Subject { case, frame, files } = *self.subject;
         let stored = files.is_none().then(|| self.view.stored(self.subject));
-        let file = |path| Some(path).filter(|_| files.is_none_or(|it| it.is_whole_file));
+        let file = |path| files.is_none_or(|it| it.is_whole_file).then_some(path);
         let golden = self.reference().map(|frame| Original {
             frame,
             file: file(self.slot.path()).filter(|_| self.base.is_none()),

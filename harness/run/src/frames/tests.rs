@@ -10,8 +10,11 @@ use super::*;
 use crate::frame::Provenance;
 use crate::{codec, disk};
 
-/// Writes an EXR of 2×1 pixels. Each part has a name, and channels with their two samples.
-fn write_exr(path: &Path, parts: &[(&str, &[(&str, [f32; 2])])], text: &[(&str, &str)]) {
+/// A name, and channels with their two samples.
+type ExrPart<'a> = (&'a str, &'a [(&'a str, [f32; 2])]);
+
+/// Writes an EXR of 2×1 pixels.
+fn write_exr(path: &Path, parts: &[ExrPart], text: &[(&str, &str)]) {
     let layers = parts.iter().map(|&(name, channels)| {
         let channels = (channels.iter())
             .map(|(name, it)| x::AnyChannel::new(*name, x::FlatSamples::F32(it.to_vec())));

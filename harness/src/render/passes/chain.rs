@@ -95,7 +95,7 @@ impl UserPasses {
         }
         for frame in 0..prepared.gpu_scene.scene.frames {
             for [last, copy] in &self.histories {
-                fill(recorder, copy, Some(last).filter(|_| frame > 0));
+                fill(recorder, copy, (frame > 0).then_some(last));
             }
             for pass in &self.passes {
                 pass.record(prepared, recorder, frame)?;

@@ -201,7 +201,7 @@ fn a_material_index_past_an_hlsl_table_is_caught() {
     let project = Project::with_scene("a", scene);
     project.write(
         "scenes/material.hlsl",
-        &std::fs::read_to_string(shader).unwrap(),
+        std::fs::read_to_string(shader).unwrap(),
     );
     (project.run("lint").exits(1))
         .says("index 1 is out of range of `gAlbedo`")

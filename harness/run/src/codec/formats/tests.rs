@@ -20,8 +20,11 @@ fn floats(samples: &[f32]) -> Vec<u8> {
     samples.iter().flat_map(|it| it.to_le_bytes()).collect()
 }
 
+/// Tags with their values, and the pixels.
+type Page<'a> = (&'a [(u16, &'a [u16])], &'a [u8]);
+
 /// A page of 2×1 pixels for each of `pages`, whose tags are added to or replace those of 8-bit grey.
-fn tiff(pages: &[(&[(u16, &[u16])], &[u8])]) -> Vec<u8> {
+fn tiff(pages: &[Page]) -> Vec<u8> {
     let mut file = b"II*\0\0\0\0\0".to_vec();
     let mut link = 4;
     for &(tags, data) in pages {
