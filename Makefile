@@ -6,7 +6,7 @@ FRAMECHECK := cargo run --quiet --
 FLIP_EVALUATOR := flip-evaluator==1.7
 FLIP_PYTHON := $(CURDIR)/target/flip/bin/python
 VENV := $(CURDIR)/target/python
-RUFF_FILES := --no-cache --config harness/python/pyproject.toml harness/python peers
+RUFF_FILES := --no-cache --config harness/python/pyproject.toml harness/python harness/src peers
 FRAMECHECK_BIN ?= target/debug/framecheck
 EXAMPLES_BIN := $(CURDIR)/target/examples/bin
 TEST_EXAMPLES = PATH="$(abspath $(dir $(FRAMECHECK_BIN))):$(EXAMPLES_BIN):$$PATH" \
@@ -56,7 +56,7 @@ python: adapter $(VENV)/ready
 	$(call install_wheel,dev)
 	ruff check $(RUFF_FILES)
 	ruff format --check $(RUFF_FILES)
-	mypy --strict --cache-dir $(VENV)/mypy harness/python/framecheck
+	mypy --strict --cache-dir $(VENV)/mypy harness/python/framecheck harness/src/cli/init/render.py
 	cd $(VENV) && python -m mypy.stubtest framecheck._native
 	pytest --numprocesses auto harness/python
 

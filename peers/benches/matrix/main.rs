@@ -3,8 +3,8 @@
 mod model;
 mod project;
 
-use std::env;
 use std::process::Command;
+use std::{env, fs};
 
 use peers::Target::{self, Faster, Within};
 use peers::{Table, framecheck, nv, peak_megabytes, race, run, time};
@@ -22,6 +22,7 @@ fn main() {
     beside_the_usual_way(&table, &matrix);
     through_cargo(&table);
     other_commands(&table, &matrix);
+    against_a_revision(&table);
     cold_start(&table);
     large_inputs(&table);
     many_cases(&table, &matrix);
@@ -148,6 +149,21 @@ fn other_commands(table: &Table, matrix: &Project) {
         Target::None,
     );
     row("`lint`", &mut || matrix.run("lint", 0), Target::None);
+}
+
+fn against_a_revision(table: &Table) {
+    let project = Project::matrix().committed();
+    let plain = &mut || project.run("test", 0);
+    let warm = || project.run("test --against HEAD", 0);
+    let cold = &mut || {
+        _ = fs::remove_dir_all(project.path().join("target/framecheck-cache/against"));
+        warm();
+    };
+    let [plain, cold, warm] = race(ROUNDS, [plain, cold, &mut || warm()]);
+    for (cache, time, limit) in [("empty", cold, 2.2), ("warm", warm, 1.15)] {
+        let work = format!("`test --against`, with its cache {cache}");
+        table.row(&work, "The passing run", [time, plain], Within(limit));
+    }
 }
 
 /// A second view needs the same pipelines and nothing else, so what it adds is the rest of the work.

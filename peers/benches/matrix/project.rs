@@ -52,6 +52,21 @@ impl Project {
         self
     }
 
+    /// Makes the project a git repository with one commit.
+    pub fn committed(self) -> Self {
+        for args in ["init", "add scenes golden", "commit --message goldens"] {
+            let mut git = Command::new("git");
+            git.current_dir(self.path()).args([
+                "-c",
+                "user.name=bench",
+                "-c",
+                "user.email=bench@localhost",
+            ]);
+            run(git.args(args.split(' ')), 0);
+        }
+        self
+    }
+
     pub fn empty_goldens(&self) {
         let folder = self.path().join("golden");
         fs::remove_dir_all(&folder)
