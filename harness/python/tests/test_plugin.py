@@ -189,7 +189,7 @@ def test_settings_reach_the_verdict(project: Project) -> None:
     }
 
 
-def test_bad_input_fails_with_its_cause_and_writes_no_golden(project: Project) -> None:
+def test_bad_input_fails_with_its_cause_and_is_no_golden(project: Project) -> None:
     project.write("""
         @pytest.mark.parametrize(("frame", "options", "words"), [
             (np.zeros((3, 32, 48)), {}, r"shape is \\(3, 32, 48\\)"),
@@ -207,7 +207,8 @@ def test_bad_input_fails_with_its_cause_and_writes_no_golden(project: Project) -
                 framecheck.check(frame, **options)
     """)
     assert "9 passed" in project.run("pytest --framecheck-update", 0)
-    assert not (project.root / "golden").exists()
+    # Only the sound frame beside the misnamed channel.
+    assert list(project.goldens()) == ["test_bad/frame4-options4-cannot name a golden.png"]
 
 
 def test_a_run_without_checks_leaves_nothing(project: Project) -> None:
