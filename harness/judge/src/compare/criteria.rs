@@ -21,6 +21,8 @@ pub enum Tolerance {
     Tight,
     /// Forgives another GPU or driver
     Portable,
+    /// Forgives another seed of a path tracer, grain or jitter
+    Noisy,
 }
 
 /// A box of pixels, from the top left.
@@ -41,6 +43,10 @@ impl Rect {
 
     pub(super) fn rows(self) -> std::ops::Range<usize> {
         self.y as usize..self.y as usize + self.height as usize
+    }
+
+    pub(super) fn contains(self, x: u32, y: u32) -> bool {
+        self.columns().contains(&(x as usize)) && self.rows().contains(&(y as usize))
     }
 
     /// Its squares of this `side`, row by row. Those at the right and the bottom may be cut short.

@@ -12,7 +12,7 @@ use super::tile::Tile;
 
 /// Frames that span fewer levels than this are stretched to it, as far as their format has the
 /// precision. Ordinary pictures span more, and are left alone.
-const LEAST_SPAN: f32 = 64.0;
+const LEAST_SPAN: f32 = 32.0;
 /// The bits of a float's mantissa that survive a shader's arithmetic.
 const TRUSTED_BITS: u32 = 16;
 
@@ -35,9 +35,52 @@ impl<'a> Levels<'a> {
 
     /// As [`Pair::load`], in levels.
     pub fn load(&self, area: Rect, margin: usize, slack: u8, tiles: &mut [Tile; 2]) -> bool {
-        if !self.pair.load(area, margin, slack, tiles) {
-            return false;
+        self.load_with(area, margin, slack, tiles, |_| ())
+    }
+
+    /// The same, where `edit` gets the tiles before their translucent colours fade.
+    pub fn load_with(
+        &self,
+        area: Rect,
+        margin: usize,
+        slack: u8,
+        tiles: &mut [Tile; 2],
+        edit: impl FnOnce(&mut [Tile; 2]),
+    ) -> bool {
+        let differs = self.pair.load(area, margin, slack, tiles);
+        if differs {
+            self.convert(tiles, edit);
         }
+        differs
+    }
+
+    /// As [`Pair::fill`], in levels.
+    pub fn fill(&self, area: Rect, margin: usize, tiles: &mut [Tile; 2]) {
+        self.pair.fill(area, margin, tiles);
+        self.convert(tiles, |_| ());
+    }
+
+    /// Gives `inspect` up to `count` whole rows, evenly spaced, as tiles with no margin.
+    pub fn sample_rows(&self, count: u32, mut inspect: impl FnMut(&[Tile; 2])) {
+        let (width, height) = self.pair.size;
+        let mut tiles = <[Tile; 2]>::default();
+        let step = height.div_ceil(count);
+        for y in (step / 2..height).step_by(step as usize) {
+            self.fill(
+                Rect {
+                    x: 0,
+                    y,
+                    width,
+                    height: 1,
+                },
+                0,
+                &mut tiles,
+            );
+            inspect(&tiles);
+        }
+    }
+
+    fn convert(&self, tiles: &mut [Tile; 2], edit: impl FnOnce(&mut [Tile; 2])) {
         let gain = *self.gain.get_or_init(|| gain(self.pair));
         for tile in &mut *tiles {
             tile.make_levels();
@@ -45,13 +88,13 @@ impl<'a> Levels<'a> {
                 tile.map_colors(|level| level * gain);
             }
         }
+        edit(tiles);
         if self.pair.has_alpha() && self.pair.alpha == [Alpha::Straight; 2] {
             vectorised(
                 #[inline(always)]
                 || fade_translucent(tiles),
             );
         }
-        true
     }
 }
 

@@ -4,19 +4,24 @@
 //! the same on every CPU.
 
 mod alpha;
+mod blot;
 mod criteria;
+mod driver;
 mod evidence;
 mod exact;
 mod flip;
+mod flips;
 mod levels;
 mod limits;
 mod local;
 mod math;
+mod noisy;
 mod pair;
 mod regions;
 mod rounding;
 mod scores;
 mod tile;
+mod windows;
 
 use std::fmt;
 
@@ -37,6 +42,8 @@ pub(crate) use regions::{locate, regions};
 
 /// A verdict lists no more than this many regions.
 pub(crate) const MOST_REGIONS: usize = 20;
+
+const LOOKS_NOISY: &str = "this looks like random noise, as from a path tracer or grain, which the tolerance `noisy` would pass";
 
 /// The figures of a verdict, as they appear in JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -82,6 +89,20 @@ struct Fault {
     regions: Vec<Region>,
 }
 
+/// The worst difference over what the tolerance allows, and the fault if that is above 1.
+type Judgement = (Option<f32>, Option<Fault>);
+
+impl Fault {
+    fn beyond_limit(finding: &str, severity: f32, regions: Vec<Region>) -> Self {
+        // Rounded up, since a failure at "1.0×" would puzzle.
+        let what = format!(
+            "{finding}, {:.1}× the limit",
+            (severity * 10.0).ceil() / 10.0
+        );
+        Self { what, regions }
+    }
+}
+
 /// Judges `actual` against `golden`.
 pub fn compare(golden: &DynamicImage, actual: &DynamicImage, criteria: &Criteria) -> Verdict {
     let verdict = judge(golden, actual, criteria);
@@ -116,11 +137,15 @@ pub fn judge(
     let (severity, fault) = match criteria.tolerance {
         Tolerance::Exact => (None, exact::judge(&pair)),
         Tolerance::Rounding => rounding::judge(&pair, allowance),
-        Tolerance::Tight => local::judge(&pair, local::TIGHT.map(|most| most * allowance)),
-        Tolerance::Portable => local::judge(&pair, local::PORTABLE.map(|most| most * allowance)),
+        Tolerance::Tight => local::tight(&pair, allowance),
+        Tolerance::Portable => local::portable(&pair, allowance),
+        Tolerance::Noisy => noisy::judge(&pair, allowance),
     };
     let (figures, limits) = (&mut verdict.figures, &criteria.limits);
     let mut failures = Vec::from_iter(fault.map(|fault| figures.record(fault)));
+    if !failures.is_empty() && criteria.tolerance != Tolerance::Noisy && noisy::explains(&pair) {
+        failures.push(LOOKS_NOISY.into());
+    }
     if criteria.metrics || limits.need_scores() {
         failures.extend(limits.check_scores(figures.scores.insert(Scores::of(&pair))));
     }
@@ -134,6 +159,19 @@ pub fn judge(
         }
     }
     verdict
+}
+
+/// The severity under `noisy`, and on a failure the x and y of each pixel to blame.
+pub(crate) fn beyond_noise(images: [&DynamicImage; 2], allowance: f32) -> (f32, Vec<(u32, u32)>) {
+    let criteria = Tolerance::Noisy.into();
+    let Ok(pair) = Pair::new(images, &criteria) else {
+        return (0.0, Vec::new());
+    };
+    let (severity, _, cells) = noisy::assess(&pair, allowance);
+    (
+        severity,
+        cells.into_iter().flat_map(regions::Cell::pixels).collect(),
+    )
 }
 
 /// The FLIP error of each pixel: HDR-FLIP if either image has float samples, otherwise LDR-FLIP.

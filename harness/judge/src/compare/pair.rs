@@ -97,6 +97,12 @@ impl<'a> Pair<'a> {
         if self.bytes_agree(area.within(self.size, margin as u32), slack) {
             return false;
         }
+        self.fill(area, margin, tiles);
+        tiles[0].planes != tiles[1].planes
+    }
+
+    /// Fills `tiles`, whether or not the frames agree there.
+    pub fn fill(&self, area: Rect, margin: usize, tiles: &mut [Tile; 2]) {
         for (tile, image) in tiles.iter_mut().zip(self.images) {
             tile.load(image, area, margin);
         }
@@ -127,7 +133,6 @@ impl<'a> Pair<'a> {
                 }
             }
         }
-        golden.planes != actual.planes
     }
 
     fn bytes_agree(&self, area: Rect, slack: u8) -> bool {

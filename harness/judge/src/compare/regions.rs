@@ -53,6 +53,12 @@ impl Cell {
         }
     }
 
+    /// The x and y of each pixel that changed.
+    pub fn pixels(self) -> impl Iterator<Item = (u32, u32)> {
+        let changed = (0..CELL * CELL).filter(move |bit| self.changed >> bit & 1 != 0);
+        changed.map(move |bit| (self.x + bit % CELL, self.y + bit / CELL))
+    }
+
     fn region(self) -> Option<Region> {
         let bits = std::num::NonZero::new(self.changed)?.get();
         let columns = (bits | bits >> 4 | bits >> 8 | bits >> 12) & 0xf;
@@ -101,14 +107,23 @@ pub fn locate(regions: &[Region]) -> Option<String> {
 }
 
 /// Largest first.
-pub fn cluster(cells: impl Iterator<Item = Cell>, (width, height): (u32, u32)) -> Vec<Region> {
+pub fn cluster(cells: impl Iterator<Item = Cell>, size: (u32, u32)) -> Vec<Region> {
+    cluster_by(BLOCK, cells, size)
+}
+
+/// The same, where changes in touching blocks of this `side` make one region.
+#[inline]
+pub fn cluster_by(
+    side: u32,
+    cells: impl Iterator<Item = Cell>,
+    (width, height): (u32, u32),
+) -> Vec<Region> {
     // An empty border spares the flood fill its bounds checks.
-    let stride = width.div_ceil(BLOCK) as usize + 2;
-    let mut blocks: Vec<Option<Region>> =
-        vec![None; stride * (height.div_ceil(BLOCK) as usize + 2)];
+    let stride = width.div_ceil(side) as usize + 2;
+    let mut blocks: Vec<Option<Region>> = vec![None; stride * (height.div_ceil(side) as usize + 2)];
     for region in cells.filter_map(Cell::region) {
         let Rect { x, y, .. } = region.bounds;
-        match &mut blocks[(y / BLOCK + 1) as usize * stride + (x / BLOCK + 1) as usize] {
+        match &mut blocks[(y / side + 1) as usize * stride + (x / side + 1) as usize] {
             Some(block) => block.absorb(&region),
             empty => *empty = Some(region),
         }

@@ -7,7 +7,7 @@ use super::math::max;
 use super::pair::{Pair, TILE};
 use super::regions::{CELL, Cell, cluster};
 use super::tile::Tile;
-use super::{Fault, Rect};
+use super::{Fault, Judgement, Rect};
 
 /// One level, and the error of converting a float to levels.
 const LARGEST: f32 = 1.001;
@@ -17,8 +17,7 @@ const BLOCK: u32 = 24;
 /// would be six standard deviations. An edit of 1% moves mid-grey by over twice as much.
 const BIAS: f32 = 0.25;
 
-/// The worst difference over what is allowed, and the fault if that is above 1.
-pub fn judge(pair: &Pair, allowance: f32) -> (Option<f32>, Option<Fault>) {
+pub fn judge(pair: &Pair, allowance: f32) -> Judgement {
     const { assert!(TILE.0.is_multiple_of(BLOCK) && TILE.1.is_multiple_of(BLOCK)) };
     let levels = Levels::new(pair);
     // A block cut short by the border counts as a whole one, so that one sample cannot tip it.

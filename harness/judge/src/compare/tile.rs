@@ -3,7 +3,7 @@
 use image::DynamicImage;
 
 use super::Rect;
-use super::math::{to_level, to_linear, vectorised};
+use super::math::{max, to_level, to_linear, vectorised};
 use crate::frame::is_float;
 
 /// Rows are padded to a multiple of this many samples, so loops need no remainder.
@@ -64,6 +64,22 @@ impl Tile {
     pub fn make_linear(&mut self) {
         if !std::mem::replace(&mut self.linear, true) {
             self.map_colors(to_linear);
+        }
+    }
+
+    /// How far each pixel is from the one `offset` further on in `other`, in its worst channel.
+    #[inline(always)]
+    pub fn distances(&self, other: &Self, offset: usize, result: &mut Vec<f32>) {
+        let length = self.planes[0].len() - offset;
+        result.resize(length, 0.0);
+        let own = self.planes.each_ref().map(|plane| &plane[..length]);
+        let other = other
+            .planes
+            .each_ref()
+            .map(|plane| &plane[offset..][..length]);
+        for (i, distance) in result[..length].iter_mut().enumerate() {
+            let gap = |plane: usize| (own[plane][i] - other[plane][i]).abs();
+            *distance = max(max(gap(0), gap(1)), max(gap(2), gap(3)));
         }
     }
 

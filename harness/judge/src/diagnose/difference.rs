@@ -9,7 +9,8 @@ use std::ops::Range;
 use image::{GenericImageView, GrayImage, RgbImage};
 
 use super::measure::{Allowance, describe, distance};
-use crate::compare::{Criteria, MOST_REGIONS, Verdict, judge, regions};
+use super::scatter;
+use crate::compare::{Criteria, MOST_REGIONS, Tolerance, Verdict, judge, regions};
 use crate::frame::{Channel, Frame, Name, Paletted, Value};
 
 /// A crowd is counted in a window that reaches this far each way.
@@ -97,7 +98,11 @@ impl Difference {
         if channel.is_id() {
             difference.match_names(golden, actual);
         }
-        difference.find_changes(Allowance::of(channel, criteria));
+        if criteria.tolerance == Tolerance::Noisy {
+            difference.find_bias(criteria.allowance);
+        } else {
+            difference.find_changes(Allowance::of(channel, criteria));
+        }
         Some(difference)
     }
 
@@ -142,6 +147,16 @@ impl Difference {
                 .map(|id| Some(renumbered[id.checked_sub(1)? as usize]))
                 .collect();
         }
+    }
+
+    fn find_bias(&mut self, factor: f32) {
+        let allowance = Allowance::of(&self.channel, &Tolerance::Noisy.into());
+        let pixels;
+        (self.severity, pixels) = scatter::find(self, allowance, factor);
+        let [golden, actual] = &self.values;
+        let with_distance =
+            |pixel: usize| (pixel, distance(&self.channel, golden[pixel], actual[pixel]));
+        self.changed = pixels.into_iter().map(with_distance).collect();
     }
 
     fn find_changes(&mut self, allowance: Allowance) {

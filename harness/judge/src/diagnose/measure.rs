@@ -32,7 +32,7 @@ impl Allowance {
             Tolerance::Exact => (0.0, 0.0, 0),
             Tolerance::Rounding => (one_step(channel), 0.0, 0),
             Tolerance::Tight => (tight, 0.05, 7),
-            Tolerance::Portable => (portable, 0.4, 9),
+            Tolerance::Portable | Tolerance::Noisy => (portable, 0.4, 9),
         };
         Self {
             floor: floor * criteria.allowance,

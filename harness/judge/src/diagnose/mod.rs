@@ -6,6 +6,7 @@ mod light;
 mod measure;
 mod noise;
 mod objects;
+mod scatter;
 
 use serde::{Deserialize, Serialize};
 

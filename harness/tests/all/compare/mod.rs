@@ -3,6 +3,8 @@
 mod command;
 mod flip;
 mod formats;
+mod noisy;
+mod other_driver;
 mod pairs;
 mod verdicts;
 

@@ -8,7 +8,7 @@ use rstest::rstest;
 
 use super::{grainy, hash, painted, solid};
 
-fn judge<I: Clone + Into<DynamicImage>>(
+pub fn judge<I: Clone + Into<DynamicImage>>(
     golden: &I,
     actual: &I,
     criteria: impl Into<Criteria>,
@@ -239,7 +239,8 @@ fn one_stray_pixel_fails_tight(#[values(0, 255)] level: u8, #[values(0, 17, 47)]
 
 #[rstest]
 #[case::one_pixel_of_it([20, 20, 1, 1], Some(Tight))]
-#[case::by_one_pixel([20, 0, 1, 48], Some(Portable))]
+#[case::a_few([20, 20, 1, 8], Some(Portable))]
+#[case::by_one_pixel([20, 0, 1, 48], None)]
 #[case::by_two([20, 0, 2, 48], None)]
 fn an_edge_that_moves(#[case] gained: [u32; 4], #[case] expected: Option<Tolerance>) {
     let golden = painted(&solid(48, [200; 3]), [0, 0, 20, 48], |_, _| [60; 3]);
@@ -391,8 +392,8 @@ fn figures_are_the_same_on_every_cpu() {
     })
     .map(|(severity, flip)| [severity, flip.mean, flip.max]);
     let expected = [
-        [35.70625, 0.041717958, 0.17923874],
-        [27.103907, 0.024162106, 0.21809432],
+        [14.126396, 0.041717958, 0.17923874],
+        [5.336217, 0.024162106, 0.21809432],
     ];
     assert_eq!(figures, expected);
 }
