@@ -50,17 +50,12 @@ type Changes<'a> = BTreeMap<Option<&'a str>, Vec<Change<'a>>>;
 /// The causes of real changes, and then those of changes that look like sampling noise.
 pub fn from_channels(evidence: &Evidence) -> [Vec<Cause>; 2] {
     let objects = Objects::of(evidence);
-    changes_by_object(evidence, &objects).map(|changes| ranked(&changes, evidence, &objects))
-}
-
-fn ranked(changes: &Changes, evidence: &Evidence, objects: &Objects) -> Vec<Cause> {
-    let mut causes = Vec::from_iter(
-        changes
-            .values()
-            .map(|changes| earliest(changes, evidence, objects)),
-    );
-    causes.sort_by_key(|(place, pixels, _)| (*place, Reverse(*pixels)));
-    let mut causes = Vec::from_iter(causes.into_iter().map(|(.., cause)| cause));
+    let [mut causes, noise] = changes_by_object(evidence, &objects).map(|changes| {
+        let causes = changes.values().map(|it| earliest(it, evidence, &objects));
+        let mut causes = Vec::from_iter(causes);
+        causes.sort_by_key(|(place, pixels, _)| (*place, Reverse(*pixels)));
+        Vec::from_iter(causes.into_iter().map(|(.., cause)| cause))
+    });
 
     let moved = causes.partition_point(|cause| cause.stage == Stage::Geometry);
     // A shadow moves with what casts it.
@@ -74,7 +69,7 @@ fn ranked(changes: &Changes, evidence: &Evidence, objects: &Objects) -> Vec<Caus
         );
         causes.insert(0, cause(None, Stage::Geometry, detail));
     }
-    causes
+    [causes, noise]
 }
 
 /// The real changes, and then those that look like sampling noise.

@@ -59,7 +59,7 @@ impl Evidence {
         }
         if causes.is_empty() {
             causes = light::causes(self);
-            causes.extend(noise.into_iter().map(|cause| Cause {
+            causes.extend(noise.into_iter().take(1).map(|cause| Cause {
                 detail: format!("{}; this may be only sampling noise", cause.detail),
                 ..cause
             }));
