@@ -84,6 +84,12 @@ pub fn of_file(file: &str) -> Option<&str> {
 
 /// What stands in brackets is left out, since it is mostly versions, which would orphan the folder.
 pub fn adapter_folder(adapter: &str) -> Option<String> {
+    // A browser puts the whole name of the GPU in brackets, so only its versions are left out.
+    if let Some(device) = adapter.strip_circumfix("ANGLE (", ")") {
+        let words = device.split([' ', ',', '(', ')']);
+        let words = words.filter(|word| !word.contains('.') && !word.starts_with("0x"));
+        return adapter_folder(&format!("angle {}", Vec::from_iter(words).join(" ")));
+    }
     let mut depth = 0;
     let outside = adapter
         .to_lowercase()
@@ -149,6 +155,11 @@ mod tests {
     #[case("llvmpipe (LLVM 15.0.6, 256 bits)", Some("@llvmpipe"))]
     #[case("SwiftShader Device (LLVM (10))", Some("@swiftshader-device"))]
     #[case("Intel(R) UHD Graphics 630 (CFL GT2)", Some("@intel-uhd-graphics-630"))]
+    #[case(
+        "ANGLE (Google, Vulkan 1.3.0 (SwiftShader Device (0x0000C0DE)), SwiftShader)",
+        Some("@angle-google-vulkan-swiftshader-device-swiftshader")
+    )]
+    #[case("ANGLE (Apple, Apple M2) on Gl", Some("@angle-on-gl"))]
     #[case("../..", None)]
     fn names_an_adapter_without_its_version(#[case] adapter: &str, #[case] folder: Option<&str>) {
         assert_eq!(adapter_folder(adapter).as_deref(), folder);
