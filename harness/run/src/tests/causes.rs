@@ -242,7 +242,7 @@ fn floor(level: u8, offset: impl Fn(u32) -> f32) -> [(Option<Channel>, Frame); 2
 }
 
 #[rstest]
-#[case::other_samples(|pixel: u32| if (pixel * pixel / 7).count_ones() % 2 == 0 { 0.3 } else { -0.3 }, Stage::Lighting)]
+#[case::other_samples(|pixel: u32| if (pixel * pixel / 7).count_ones().is_multiple_of(2) { 0.3 } else { -0.3 }, Stage::Lighting)]
 #[case::the_same_distance_one_way(|_| 0.3, Stage::Geometry)]
 #[case::further_than_a_pixel(|pixel: u32| (pixel * pixel / 7).count_ones() as f32 % 2.0 * 8.0 - 4.0, Stage::Geometry)]
 fn sampling_noise_in_a_channel_is_blamed_last(

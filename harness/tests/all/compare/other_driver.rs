@@ -106,7 +106,7 @@ fn a_wireframe_may_flip_pixels_on_another_driver_and_not_move() {
     let ground = repainted(&grainy(120, 96), |_, _, level| level / 8);
     let wires = |offset: fn(u32, u32) -> u32| {
         repainted(&ground, |x, y, level| {
-            if (x + y + offset(x / 4, y)) % 4 == 0 {
+            if (x + y + offset(x / 4, y)).is_multiple_of(4) {
                 200
             } else {
                 20 + level / 4
