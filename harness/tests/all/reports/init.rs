@@ -67,20 +67,16 @@ fn ignore_rules_gain_the_output_folder_once(#[case] before: &str, #[case] after:
 #[test]
 fn a_project_inside_another_is_said_to_be() {
     let project = Project::empty();
-    assert!(
-        !project
-            .run("init")
-            .exits(0)
-            .stdout
-            .contains("another project")
-    );
-    assert!(
-        !project
-            .run("init")
-            .exits(0)
-            .stdout
-            .contains("another project")
-    );
+    // The second `init` finds the project itself, which is not another.
+    for _ in 0..2 {
+        assert!(
+            !project
+                .run("init")
+                .exits(0)
+                .stdout
+                .contains("another project")
+        );
+    }
     project
         .run("-C tools/viewer init")
         .exits(0)
